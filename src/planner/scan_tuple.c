@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
@@ -80,11 +81,71 @@ column_name(PlannerInfo *root, Node *column)
 	return makeString(get_rte_attribute_name(planner_rt_fetch(var->varno, root), var->varattno));
 }
 
+/* EXPLAIN looks for its fields in the plan that made it, and cannot get there from a scan tuple. */
+static bool
+is_anonymous_record(const Node *node)
+{
+	return IsA(node, Var) && ((const Var *) node)->vartype == RECORDOID &&
+		   ((const Var *) node)->varattno != InvalidAttrNumber;
+}
+
+static bool
+contains_anonymous_record(Node *node, void *unused)
+{
+	return node != NULL && (is_anonymous_record(node) ||
+							expression_tree_walker(node, contains_anonymous_record, unused));
+}
+
+/* Puts each anonymous record in a ROW() that has a name for any field.  It is never evaluated. */
+static Node *
+name_record_fields(Node *node, void *unused)
+{
+	RowExpr *row;
+
+	if (node == NULL || !is_anonymous_record(node))
+		return expression_tree_mutator(node, name_record_fields, unused);
+	row = makeNode(RowExpr);
+	row->args = list_make1(copyObject(node));
+	row->row_typeid = RECORDOID;
+	row->location = -1;
+	for (int field = 1; field <= MaxTupleAttributeNumber; field++)
+		row->colnames = lappend(row->colnames, makeString(psprintf("f%d", field)));
+	return (Node *) row;
+}
+
+/*
+ * A column with an anonymous record gets two entries of the same number.  EXPLAIN takes the first,
+ * which names the fields; setrefs.c finds the column itself in the second.  That one adds an
+ * attribute which nothing reads, so to the executor it is one more extra.
+ */
+static List *
+make_entries(JoinerPlan *plan, List *columns)
+{
+	List *entries = NIL;
+	List *seconds = NIL;
+	ListCell *cell;
+
+	foreach(cell, columns)
+	{
+		Node *column = lfirst(cell);
+		TargetEntry *entry = makeTargetEntry((Expr *) copyObject(column),
+											 (AttrNumber) (list_length(entries) + 1), NULL, false);
+
+		if (contains_anonymous_record(column, NULL))
+		{
+			seconds = lappend(seconds, flatCopyTargetEntry(entry));
+			plan->extras = lappend(plan->extras, makeNullConst(RECORDOID, -1, InvalidOid));
+			entry->expr = (Expr *) name_record_fields(column, NULL);
+		}
+		entries = lappend(entries, entry);
+	}
+	return list_concat(entries, seconds);
+}
+
 List *
 joiner_make_scan_tuple(PlannerInfo *root, JoinerPlan *plan, List *children, List *output)
 {
 	ScanTuple tuple = {0};
-	List *entries = NIL;
 	ListCell *child;
 	ListCell *cell;
 
@@ -105,23 +166,7 @@ joiner_make_scan_tuple(PlannerInfo *root, JoinerPlan *plan, List *children, List
 	plan->extras = tuple.extras;
 	*plan = joiner_plan_restore((List *) respell((Node *) joiner_plan_expressions(plan), &tuple),
 								joiner_plan_constants(plan));
-	foreach(cell, list_concat_copy(tuple.inputs, tuple.extras))
-		entries =
-			lappend(entries, makeTargetEntry(copyObject(lfirst(cell)),
-											 (AttrNumber) (list_length(entries) + 1), NULL, false));
-	return entries;
-}
-
-/* EXPLAIN looks for its fields in the plan that made it, and cannot get there from a scan tuple. */
-static bool
-contains_anonymous_record(Node *node, void *unused)
-{
-	if (node == NULL)
-		return false;
-	if (IsA(node, Var))
-		return castNode(Var, node)->vartype == RECORDOID &&
-			   castNode(Var, node)->varattno != InvalidAttrNumber;
-	return expression_tree_walker(node, contains_anonymous_record, unused);
+	return make_entries(plan, list_concat_copy(tuple.inputs, tuple.extras));
 }
 
 bool

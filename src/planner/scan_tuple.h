@@ -16,7 +16,7 @@
 extern List *joiner_make_scan_tuple(PlannerInfo *root, JoinerPlan *plan, List *children,
 									List *output);
 
-/* Whether EXPLAIN could name the fields of all the relation's columns in a scan tuple. */
+/* Whether EXPLAIN could give the true field names of all the relation's columns in a scan tuple. */
 extern bool joiner_can_describe_columns(const RelOptInfo *rel);
 
 #endif /* JOINER_SCAN_TUPLE_H */

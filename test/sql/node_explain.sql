@@ -38,6 +38,19 @@ EXPLAIN (COSTS OFF) SELECT * FROM a JOIN b AS small USING (k);
 SELECT count(*) FROM nodes(:'records');
 SELECT analyzed(:'records')::text LIKE '%(w.r).k%';
 
+-- A join that must have the node shows them by number: from a CTE, a subquery, or in a placeholder.
+\set records 'WITH w AS MATERIALIZED (SELECT a AS r FROM (SELECT k, v FROM a) AS a) SELECT (r).v, r, ROW(r) FROM w JOIN b ON (r).k = b.k AND MARK'
+SELECT compare(:'records');
+SELECT node(replace(:'records', 'MARK', 'joiner.marker(''master=t2'')')) ->> 'Hash Cond';
+\set source 'SELECT k, a AS r FROM (SELECT k, v FROM a) AS a OFFSET 0'
+SELECT format('SELECT sum((r).v) FROM (%s) AS j',
+              joiner.sql(:'source', 'b', keys => 'k', master => 't2', expect => '1:1')) AS checked \gset
+EXPLAIN (COSTS OFF, VERBOSE) :checked;
+:checked;
+SELECT format('SELECT x, y FROM b LEFT JOIN (SELECT k, coalesce((r).v, 0) AS x, coalesce(r, r) AS y FROM (%s) AS s) AS s
+               ON s.k = b.k AND MARK ORDER BY x', :'source') AS nullable \gset
+SELECT compare(:'nullable');
+
 -- A node that never ran has nothing to count.
 SELECT jsonb_path_query(analyzed(:'query' || ' LIMIT 0'), '$.Plans[0]') -> name
 FROM unnest('{Actual Loops, Rows Cached, Spilled}'::text[]) AS name;
