@@ -83,6 +83,16 @@ SELECT shown(joiner.from_pentaho($$<pipeline>
   <transform><join_type>LEFT OUTER</join_type><keys_1/><name>m</name><type>MergeJoin</type></transform>
 </pipeline>$$, NULL, '{"a": "years", "b": "SELECT 1 AS one"}'));
 
+-- A hop to no step would cost a join an input.  It does no harm if it is disabled, or the hops are not needed.
+SELECT replace(:'ktr', '<from>Years</from><to>All three', '<from>Years</from><to>All 3') AS stray \gset
+SELECT joiner.from_pentaho(:'stray', 'All three', :'inputs');
+SELECT joiner.from_pentaho(replace(:'ktr', '<to>Each year</to>', '<to/>'), 'Each year', :'inputs');
+SELECT joiner.from_pentaho(replace(:'stray', '<step1>Trees</step1><step2>Plots</step2>', ''), 'By soil', :'inputs');
+SELECT joiner.from_pentaho(:'stray', 'By soil', :'inputs') = joiner.from_pentaho(:'ktr', 'By soil', :'inputs'),
+       joiner.from_pentaho(:'stray', 'All three', '["TABLE years", "plots", "trees"]') = joiner.from_pentaho(:'ktr', 'All three', :'inputs'),
+       joiner.from_pentaho(replace(:'ktr', 'Unused</from><to>All three', 'Unused</from><to>Gone'), 'All three', :'inputs')
+         = joiner.from_pentaho(:'ktr', 'All three', :'inputs');
+
 -- Mistakes
 SELECT joiner.from_pentaho(:'ktr', NULL, :'inputs');
 SELECT joiner.from_pentaho(:'ktr', 'Trees', :'inputs');

@@ -17,6 +17,7 @@ typedef struct PentahoStep
 	JoinerStep base;
 	JoinerPentahoFlavor flavor;
 	bool is_merge_join;
+	const JoinerXml *stray_hop; /* one that leads nowhere, if the inputs come from the hops */
 } PentahoStep;
 
 /* Where each kind of document keeps its steps. */
@@ -69,18 +70,32 @@ keys_of(const JoinerXml *step, const char *side)
 	return keys;
 }
 
-/* From the name of a step to the names of those that feed it, in the file's order. */
-static HTAB *
-read_hops(const JoinerXml *root)
+/* The enabled hops. */
+typedef struct Hops
 {
-	HTAB *hops = joiner_name_map();
+	HTAB *incoming; /* from a step's name to the names of those that feed it, in the file's order */
+	const JoinerXml *stray; /* the first that leads to none of the steps */
+} Hops;
+
+static Hops
+read_hops(const JoinerXml *root, List *elements)
+{
+	Hops hops = {joiner_name_map()};
+	HTAB *steps = joiner_name_map();
 	ListCell *cell;
 
+	foreach(cell, elements)
+		joiner_name_map_add(steps, joiner_xml_field(lfirst(cell), "name"), lfirst(cell));
 	foreach(cell, joiner_xml_children(joiner_xml_child(root, "order"), "hop"))
 	{
-		if (!joiner_names_match(joiner_xml_field(lfirst(cell), "enabled"), "N"))
-			joiner_name_map_add(hops, joiner_xml_field(lfirst(cell), "to"),
-								joiner_xml_field(lfirst(cell), "from"));
+		const JoinerXml *hop = lfirst(cell);
+		const char *target = joiner_xml_field(hop, "to");
+
+		if (joiner_names_match(joiner_xml_field(hop, "enabled"), "N"))
+			continue;
+		joiner_name_map_add(hops.incoming, target, joiner_xml_field(hop, "from"));
+		if (hops.stray == NULL && joiner_name_map_get(steps, target) == NIL)
+			hops.stray = hop;
 	}
 	return hops;
 }
@@ -108,20 +123,26 @@ main_first(const JoinerXml *step, List *names)
 }
 
 static void
-read_join_rows(JoinerStep *step, List *incoming)
+read_join_rows(PentahoStep *pentaho, Hops hops)
 {
+	JoinerStep *step = &pentaho->base;
+	List *incoming = joiner_name_map_get(hops.incoming, step->name);
+
 	if (list_length(incoming) > JOINER_MAX_INPUTS)
 		joiner_check_input_count(list_length(incoming));
 
 	step->kind = "Join Rows";
 	step->inputs = main_first(step->element, incoming);
+	pentaho->stray_hop = hops.stray;
 	step->condition = joiner_pentaho_describe(condition_of(step->element));
 	step->join_type = step->condition != NULL ? "inner" : "cross";
 }
 
 static void
-read_merge_join(JoinerStep *step, List *incoming)
+read_merge_join(PentahoStep *pentaho, Hops hops)
 {
+	JoinerStep *step = &pentaho->base;
+	List *incoming = joiner_name_map_get(hops.incoming, step->name);
 	const JoinerXml *element = step->element;
 	bool is_hop = joiner_xml_child(element, "step1") == NULL;
 	char *left = joiner_xml_field(element, is_hop ? "transform1" : "step1");
@@ -133,6 +154,8 @@ read_merge_join(JoinerStep *step, List *incoming)
 
 	step->kind = "Merge Join";
 	step->join_type = type != NULL ? joiner_fold_name(type) : NULL;
+	if (left == NULL && right == NULL)
+		pentaho->stray_hop = hops.stray;
 	if (left == NULL && right == NULL && list_length(incoming) == 2)
 		step->inputs = incoming;
 	else
@@ -150,13 +173,13 @@ read_steps(const JoinerXml *document, const Layout *layout)
 {
 	const JoinerXml *root = joiner_xml_child(document, layout->root);
 	const JoinerXml *holder = layout->list != NULL ? joiner_xml_child(root, layout->list) : root;
-	HTAB *hops = read_hops(root);
+	List *elements =
+		joiner_xml_children(joiner_xml_is(root, layout->step) ? document : holder, layout->step);
+	Hops hops = read_hops(root, elements);
 	List *steps = NIL;
 	ListCell *cell;
 
-	if (joiner_xml_is(root, layout->step))
-		holder = document;
-	foreach(cell, joiner_xml_children(holder, layout->step))
+	foreach(cell, elements)
 	{
 		const char *type = joiner_xml_field(lfirst(cell), "type");
 		char *name = joiner_xml_field(lfirst(cell), "name");
@@ -172,9 +195,9 @@ read_steps(const JoinerXml *document, const Layout *layout)
 		step->flavor = layout->flavor;
 		step->is_merge_join = is_merge_join;
 		if (is_merge_join)
-			read_merge_join(&step->base, joiner_name_map_get(hops, name));
+			read_merge_join(step, hops);
 		else
-			read_join_rows(&step->base, joiner_name_map_get(hops, name));
+			read_join_rows(step, hops);
 		steps = lappend(steps, step);
 	}
 	return steps;
@@ -213,10 +236,24 @@ sorted_keys(Jsonb *object)
 	return keys;
 }
 
+/* It may have been meant for this join, which would then lack an input. */
+static void
+report_stray_hop(const JoinerXml *hop)
+{
+	const char *from = joiner_xml_field(hop, "from");
+	const char *to = joiner_xml_field(hop, "to");
+
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("hop from \"%s\" leads to step \"%s\", which does not exist",
+				   from != NULL ? from : "", to != NULL ? to : ""),
+			errhint("Correct or disable the hop, or give \"inputs\" as a JSON array of sources."));
+}
+
 /* A pasted step has no hops, so "inputs" alone says what comes into it. */
 static List *
-read_sources(JoinerImport *import, const JoinerStep *step)
+read_sources(JoinerImport *import, const PentahoStep *pentaho)
 {
+	const JoinerStep *step = &pentaho->base;
 	Jsonb *given = list_length(import->chain) == 1 ? import->inputs : NULL;
 	List *names = step->inputs;
 	List *sources = NIL;
@@ -234,6 +271,8 @@ read_sources(JoinerImport *import, const JoinerStep *step)
 		return sources;
 	}
 
+	if (pentaho->stray_hop != NULL)
+		report_stray_hop(pentaho->stray_hop);
 	if (given != NULL && names == NIL)
 		names = main_first(step->element, sorted_keys(given));
 	joiner_check_input_count(Max(list_length(names), 2));
@@ -311,7 +350,7 @@ joiner_pentaho_translate(JoinerImport *import, const JoinerStep *step)
 				errmsg("dialect \"%s\" does not read this file", import->dialect),
 				errhint("Use \"pentaho\" or \"hop\"."));
 
-	spec->sources = read_sources(import, step);
+	spec->sources = read_sources(import, pentaho);
 	num_sources = list_length(spec->sources);
 	if (num_sources < 2 || (pentaho->is_merge_join && num_sources > 2))
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
