@@ -15,6 +15,10 @@
 #define SAMPLE_BYTES (1024 * 1024)
 #define SAMPLE_MIN_RECORDS 4
 
+/* A bit for each of the first columns. */
+typedef uint64 ColumnSet;
+#define COLUMN_SET_SIZE 64
+
 /* The outline of one record. */
 typedef struct Shape
 {
@@ -23,9 +27,10 @@ typedef struct Shape
 	int nfilled; /* up to the last field that is not blank */
 	int nvalues; /* fields that are not blank */
 	int nnumbers;
-	bool starts_with_number;
-	int nspaced; /* delimiters that a space follows */
-	int nbare;	 /* those that a quote or an empty field follows */
+	ColumnSet numbers;
+	ColumnSet words; /* values that are neither a number nor the null string */
+	int nspaced;	 /* delimiters that a space follows */
+	int nbare;		 /* those that a quote or an empty field follows */
 	JoinerCsvResult quoting;
 } Shape;
 
@@ -54,20 +59,25 @@ looks_numeric(const char *text)
 }
 
 static void
-outline_fields(Shape *shape, const JoinerRecord *record)
+outline_fields(Shape *shape, const JoinerRecord *record, const char *null_string)
 {
 	shape->nfields = record->nfields;
 	shape->nfilled = record->nfilled;
 	for (int i = 0; i < Min(record->nfilled, JOINER_MAX_FIELDS); i++)
 	{
 		const char *text = joiner_field_text(record, i);
+		ColumnSet column = i < COLUMN_SET_SIZE ? (ColumnSet) 1 << i : 0;
 
-		shape->nvalues += !joiner_is_all_spaces(text);
+		if (joiner_is_all_spaces(text))
+			continue;
+		shape->nvalues++;
 		if (looks_numeric(text))
 		{
 			shape->nnumbers++;
-			shape->starts_with_number |= i == 0;
+			shape->numbers |= column;
 		}
+		else if (null_string == NULL || strcmp(text, null_string) != 0)
+			shape->words |= column;
 	}
 }
 
@@ -117,7 +127,7 @@ take_sample(Reading *reading, JoinerLines *lines, const JoinerFileOptions *optio
 		reading->nshapes++;
 		shape->position = record->position;
 		shape->quoting = result;
-		outline_fields(shape, record);
+		outline_fields(shape, record, options->null_string);
 		outline_line(shape, lines, reading->delimiter, options->quote, malformed);
 
 		/* A malformed record may be a title with one quote: then the next line is intact. */
@@ -258,6 +268,54 @@ choose_reading(JoinerLines *lines, const JoinerFileOptions *options, JoinerRecor
 	return best;
 }
 
+/* Whether the record has a word over a column in which only numbers follow, two at least. */
+static bool
+heads_numbers(const Reading *reading, int record)
+{
+	ColumnSet columns = reading->shapes[record].words;
+
+	if (record + 2 >= reading->nshapes)
+		return false;
+	columns &= reading->shapes[record + 1].numbers & reading->shapes[record + 2].numbers;
+	for (int i = record + 3; i < reading->nshapes; i++)
+		columns &= ~reading->shapes[i].words;
+	return columns != 0;
+}
+
+/* Like a title that a spreadsheet has padded: half of its cells are empty, and two at least. */
+static bool
+is_sparse(const Shape *shape, int ncolumns)
+{
+	return ncolumns - shape->nvalues >= Max(shape->nvalues, 2);
+}
+
+/* A row of names which suggests that the header is a title as wide as the table, or NULL. */
+static const Shape *
+find_later_header(const Reading *reading)
+{
+	const Shape *header = &reading->shapes[reading->header];
+	int ncolumns = filled_field_count(reading);
+	bool all_sparse = true;
+
+	for (int i = reading->header + 1; i < reading->nshapes; i++)
+	{
+		const Shape *shape = &reading->shapes[i];
+		bool is_first = shape == header + 1;
+		bool follows_gap = shape->position.number > shape[-1].position.number + 1;
+
+		all_sparse &= is_sparse(shape - 1, ncolumns);
+		if (shape->nvalues < ncolumns || shape->nnumbers > 0)
+			continue;
+		if (all_sparse || ((is_first || follows_gap) && heads_numbers(reading, i)))
+			return shape;
+
+		/* A phrase with a comma in it, set apart from the table. */
+		if (is_first && follows_gap && header->nspaced > 0 && shape->nspaced == 0)
+			return shape;
+	}
+	return NULL;
+}
+
 /* Another record that could be the header, or NULL. */
 static const Shape *
 find_rival_header(const Reading *reading)
@@ -266,7 +324,7 @@ find_rival_header(const Reading *reading)
 	int nrows = reading->nshapes - reading->header - 1;
 
 	/* The last title, if what follows it looks like a row, or is all there is. */
-	if (reading->header > 0 && (nrows == 0 || header->starts_with_number ||
+	if (reading->header > 0 && (nrows == 0 || (header->numbers & 1) != 0 ||
 								(header->nnumbers > 0 && header[-1].nvalues > 1)))
 		return header - 1;
 
@@ -274,7 +332,7 @@ find_rival_header(const Reading *reading)
 	if (nrows >= 2 && header[1].nvalues > header->nvalues && header[1].nnumbers == 0 &&
 		header[2].nnumbers > 0 && header[1].nfields == header->nfields)
 		return header + 1;
-	return NULL;
+	return find_later_header(reading);
 }
 
 static void

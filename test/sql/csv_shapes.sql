@@ -75,6 +75,32 @@ SELECT pg_temp.show(joiner.csv(data => E'Staff,May,\nid,name,city\n1,aaa,Rome\n'
 SELECT joiner.csv(data => E'id,\n1,aaa\n2,bbb\n');
 SELECT pg_temp.show(joiner.csv(data => E'id,\n1,aaa\n2,bbb\n', start_row => 1));
 
+-- A title as wide as the table is skipped or questioned.  Rows that only resemble a header are read.
+CREATE FUNCTION pg_temp.outcome(data text) RETURNS text LANGUAGE plpgsql AS $$
+BEGIN
+	RETURN pg_temp.show(joiner.csv(data => replace(data, '/', E'\n'), null_string => 'NA'));
+EXCEPTION WHEN bad_copy_file_format THEN
+	RETURN SQLERRM;
+END $$;
+SELECT data, pg_temp.outcome(data)
+FROM unnest(ARRAY[
+	'Sales 2024,,,/a,b,c,d/1,2,3,4',
+	'"Sales, 2024","", ,/,,,/a,b,c,d/1,2,3,4',
+	',Sales,,/a,b,c,d/w,x,y,z',
+	'Sales,,,2024-05-01/a,b,c,d/w,x,y,z',
+	'Report,Sales,,/Date,2024-05-01,,/a,b,c,d/1,2,3,4',
+	'Sales, 2024/id,name/1,x/2,y',
+	'Sales, North, May/id,name/1,x/2,y',
+	'Sales, May//code,name/a,x',
+	'Report,Sales/Date,2024-05-01//name,n/x,1/y,2/z,',
+	'Sales/id/1/2',
+	',a,b/x,y,z',
+	'a,b/x,NA/y,1/z,2',
+	'a,b/,kg/1,5/2,6',
+	'a/x/1/2/y',
+	'a,b//x,y']) AS data;
+SELECT pg_temp.show(joiner.csv(data => E'Sales, 2024\nid,name\n1,x\n2,y\n', start_row => 2));
+
 -- Broken rows.  Lines are counted through blank ones and quoted line breaks.
 SELECT pg_temp.show(joiner.csv(data => E'a,b\n\n1,"x\ny"\n2\n'));
 SELECT pg_temp.show(joiner.csv(data => E'a,b\n1,Smith, Anna\n2,x\n'));
