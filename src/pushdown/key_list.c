@@ -102,6 +102,42 @@ add_unpadded(Condition *condition, Datum value)
 				  PointerGetDatum(cstring_to_text_with_len(VARDATA_ANY(padded), unpadded)));
 }
 
+/*
+ * A remote column that is declared as text arrives as its type prints it, but is compared as it is
+ * cast.  The two differ for a boolean, and for an address whose mask is not printed.  Returns the
+ * cast of what may be one of those, or NULL.  A wrong guess only lengthens the list.
+ */
+static char *
+cast_spelling(const char *printed)
+{
+	int dots = 0;
+	int colons = 0;
+
+	if (strcmp(printed, "t") == 0 || strcmp(printed, "f") == 0)
+		return pstrdup(printed[0] == 't' ? "true" : "false");
+	if (printed[strspn(printed, "0123456789abcdef.:")] != '\0')
+		return NULL;
+	for (const char *c = printed; *c != '\0'; c++)
+	{
+		dots += *c == '.';
+		colons += *c == ':';
+	}
+	if (colons >= 2)
+		return psprintf("%s/128", printed);
+	return dots == 3 ? psprintf("%s/32", printed) : NULL;
+}
+
+static void
+add_cast_spelling(Condition *condition, Datum value)
+{
+	char *printed = TextDatumGetCString(value);
+	const char *cast = cast_spelling(printed);
+
+	if (cast != NULL)
+		add_value(condition, CStringGetTextDatum(cast));
+	pfree(printed);
+}
+
 static Expr *
 list_test(const Condition *condition)
 {
@@ -157,6 +193,8 @@ joiner_key_list_condition(JoinerKeyList list, Expr *column, JoinerWrapper wrappe
 		add_value(&condition, list.set->values[i]);
 		if (type == TEXTOID || type == BPCHAROID)
 			add_unpadded(&condition, list.set->values[i]);
+		if (type == TEXTOID && wrapper == JOINER_POSTGRES_FDW)
+			add_cast_spelling(&condition, list.set->values[i]);
 	}
 	if (condition.listed->nelems > 0)
 		condition.arms = lcons(list_test(&condition), condition.arms);
