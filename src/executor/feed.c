@@ -46,10 +46,8 @@ joiner_feed_from_files(JoinerFeed *feed, List *spools)
 void
 joiner_feed_discard(JoinerFeed *feed)
 {
-	ListCell *cell;
-
-	foreach(cell, feed->spools)
-		joiner_spool_delete(lfirst(cell));
+	joiner_spools_delete(feed->spools);
+	feed->spools = NIL;
 	joiner_feed_from_files(feed, NIL);
 }
 

@@ -160,25 +160,15 @@ deal_detail(Split *split, JoinerSplitter *splitter)
 }
 
 static void
-delete_spools(List *spools)
-{
-	ListCell *cell;
-
-	foreach(cell, spools)
-		joiner_spool_delete(lfirst(cell));
-	list_free(spools);
-}
-
-static void
 replace_task(Split *split)
 {
 	JoinerPasses *passes = split->passes;
 	JoinerSplitter *detail = joiner_passes_splitter(passes, JOINER_DETAIL, split->wanted);
 
-	delete_spools(passes->task.spools[JOINER_MASTER]);
+	joiner_spools_delete(passes->task.spools[JOINER_MASTER]);
 	deal_detail(split, detail);
 	joiner_splitter_finish(detail);
-	delete_spools(passes->task.spools[JOINER_DETAIL]);
+	joiner_spools_delete(passes->task.spools[JOINER_DETAIL]);
 	for (int slab = 0; slab < split->wanted; slab++)
 	{
 		JoinerTask *task = joiner_passes_queue(
@@ -187,14 +177,6 @@ replace_task(Split *split)
 		if (task != NULL)
 			task->resists_slabs = task->master_bytes > passes->task.master_bytes * MAX_SHARE;
 	}
-}
-
-static void
-undo_split_of_master(const JoinerSplitter *splitter)
-{
-	for (int slab = 0; slab < splitter->nparts; slab++)
-		if (splitter->parts[slab].spool != NULL)
-			joiner_spool_delete(splitter->parts[slab].spool);
 }
 
 bool
@@ -225,7 +207,7 @@ joiner_split_into_slabs(JoinerPasses *passes)
 	split.batch = joiner_row_batch_create(detail->layout, detail->capacity);
 	if (split.wanted > MAX_COPIES && deal_detail(&split, NULL) > MAX_COPIES)
 	{
-		undo_split_of_master(split.splitters[JOINER_MASTER]);
+		joiner_splitter_discard(split.splitters[JOINER_MASTER]);
 		return false;
 	}
 	replace_task(&split);

@@ -120,6 +120,15 @@ joiner_splitter_finish(JoinerSplitter *splitter)
 }
 
 void
+joiner_splitter_discard(JoinerSplitter *splitter)
+{
+	for (int part = 0; part < splitter->nparts; part++)
+		if (splitter->parts[part].spool != NULL)
+			joiner_spool_delete(splitter->parts[part].spool);
+	joiner_splitter_free(splitter);
+}
+
+void
 joiner_splitter_free(JoinerSplitter *splitter)
 {
 	if (splitter->buffers != NULL)

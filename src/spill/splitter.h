@@ -44,6 +44,9 @@ extern void joiner_splitter_add_to(JoinerSplitter *splitter, int number, const J
 /* Writes what is buffered, and frees the buffers. */
 extern void joiner_splitter_finish(JoinerSplitter *splitter);
 
+/* Deletes the files, and frees the splitter. */
+extern void joiner_splitter_discard(JoinerSplitter *splitter);
+
 /* The files stay. */
 extern void joiner_splitter_free(JoinerSplitter *splitter);
 

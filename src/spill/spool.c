@@ -144,6 +144,16 @@ joiner_spool_delete(JoinerSpool *spool)
 	PathNameDeleteTemporaryFile(path, true);
 }
 
+void
+joiner_spools_delete(List *spools)
+{
+	ListCell *cell;
+
+	foreach(cell, spools)
+		joiner_spool_delete(lfirst(cell));
+	list_free(spools);
+}
+
 JoinerSpoolBuffer
 joiner_spool_buffer_create(const JoinerLayout *layout, int rows)
 {

@@ -43,6 +43,9 @@ extern void joiner_spool_write(JoinerSpillSpace *space, JoinerSpool *spool, cons
 							   Size bytes);
 extern void joiner_spool_delete(JoinerSpool *spool);
 
+/* Frees the list too. */
+extern void joiner_spools_delete(List *spools);
+
 /* For a file that one process writes and another reads.  NULL if there is none of that number. */
 extern void joiner_spool_close(JoinerSpool *spool);
 extern JoinerSpool *joiner_spool_open(JoinerSpillSpace *space, uint64 number);
