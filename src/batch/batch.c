@@ -6,6 +6,8 @@
 
 #include "batch/batch.h"
 
+bool joiner_no_nulls[JOINER_BATCH_ROWS];
+
 void
 joiner_batch_init(JoinerBatch *batch, int ncolumns, int capacity, JoinerLoadColumn load)
 {
@@ -51,4 +53,20 @@ joiner_select_first(JoinerSelection *selection, int count)
 			ascending[row] = row;
 	selection->count = count;
 	memcpy(selection->rows, ascending, count * sizeof(uint16));
+}
+
+void
+joiner_select_unless(JoinerSelection *selection, const bool *flags)
+{
+	int kept = 0;
+
+	/* Most often none is. */
+	if (memchr(flags, true, joiner_selection_end(selection)) == NULL)
+		return;
+	foreach_selected(row, selection)
+	{
+		selection->rows[kept] = row;
+		kept += !flags[row];
+	}
+	selection->count = kept;
 }

@@ -50,6 +50,15 @@ typedef struct JoinerVector
 	bool *nulls;
 } JoinerVector;
 
+/* The flags of any column that is known to have no NULL, so that loops can leave them out. */
+extern bool joiner_no_nulls[JOINER_BATCH_ROWS];
+
+static inline bool
+joiner_may_have_nulls(JoinerVector vector)
+{
+	return vector.nulls != joiner_no_nulls;
+}
+
 typedef struct JoinerBatch JoinerBatch;
 
 /* Makes batch->columns[column] good for the live rows. */
@@ -107,7 +116,17 @@ joiner_batch_column(JoinerBatch *batch, int column)
 	return batch->columns[column];
 }
 
+/* One past the highest row number. */
+static inline int
+joiner_selection_end(const JoinerSelection *selection)
+{
+	return selection->count > 0 ? selection->rows[selection->count - 1] + 1 : 0;
+}
+
 extern void joiner_select_first(JoinerSelection *selection, int count);
+
+/* Removes the rows whose flag is set. */
+extern void joiner_select_unless(JoinerSelection *selection, const bool *flags);
 
 static inline void
 joiner_select_same(JoinerSelection *selection, const JoinerSelection *other)

@@ -87,32 +87,65 @@ joiner_read_short_word(const char *data, Size length)
 	return (uint64) head << 32 | tail;
 }
 
+/*
+ * Values are read in pairs of words, of which the last may overlap the one before.  Lengths then
+ * fall into few classes, and the branches on them are mostly foreseen.
+ */
+#define JOINER_PAIR_BYTES (2 * sizeof(uint64))
+
+static inline uint64
+joiner_hash_pair(uint64 state, const char *first, const char *second)
+{
+	/* Not one step after the other, so that the multiplications overlap. */
+	uint64 scrambled = joiner_read_word(second) * UINT64CONST(0xD6E8FEB86659FD93);
+
+	return joiner_hash_step(state ^ (scrambled << 32 | scrambled >> 32), joiner_read_word(first));
+}
+
 static pg_attribute_always_inline uint64
 joiner_hash_key_bytes(uint64 state, JoinerKeyBytes bytes)
 {
-	Size last = bytes.length - sizeof(uint64);
+	const char *data = bytes.data;
+	const char *end = data + bytes.length;
 
 	state = joiner_hash_step(state, (uint64) bytes.tag << 32 | bytes.length);
 	if (bytes.length < sizeof(uint64))
-		return joiner_hash_step(state, joiner_read_short_word(bytes.data, bytes.length));
-	for (Size offset = 0; offset < last; offset += sizeof(uint64))
-		state = joiner_hash_step(state, joiner_read_word(bytes.data + offset));
-	return joiner_hash_step(state, joiner_read_word(bytes.data + last));
+		return joiner_hash_step(state, joiner_read_short_word(data, bytes.length));
+	if (bytes.length > JOINER_PAIR_BYTES)
+	{
+		const char *last = end - JOINER_PAIR_BYTES;
+
+		do
+			state = joiner_hash_pair(state, data, data + sizeof(uint64));
+		while ((data += JOINER_PAIR_BYTES) < last);
+		data = last;
+	}
+	return joiner_hash_pair(state, data, end - sizeof(uint64));
+}
+
+static inline uint64
+joiner_word_difference(JoinerKeyBytes a, JoinerKeyBytes b, Size offset)
+{
+	return joiner_read_word(a.data + offset) ^ joiner_read_word(b.data + offset);
 }
 
 static pg_attribute_always_inline bool
 joiner_key_bytes_equal(JoinerKeyBytes a, JoinerKeyBytes b)
 {
-	Size last = a.length - sizeof(uint64);
+	uint64 difference;
 
 	if (a.length != b.length || a.tag != b.tag)
 		return false;
 	if (a.length < sizeof(uint64))
 		return joiner_read_short_word(a.data, a.length) == joiner_read_short_word(b.data, a.length);
-	if (last > sizeof(uint64))
+	if (a.length > 2 * JOINER_PAIR_BYTES)
 		return memcmp(a.data, b.data, a.length) == 0;
-	return joiner_read_word(a.data) == joiner_read_word(b.data) &&
-		   joiner_read_word(a.data + last) == joiner_read_word(b.data + last);
+	difference =
+		joiner_word_difference(a, b, 0) | joiner_word_difference(a, b, a.length - sizeof(uint64));
+	if (a.length > JOINER_PAIR_BYTES)
+		difference |= joiner_word_difference(a, b, sizeof(uint64)) |
+					  joiner_word_difference(a, b, a.length - JOINER_PAIR_BYTES);
+	return difference == 0;
 }
 
 #endif /* JOINER_KEY_TYPES_H */

@@ -26,12 +26,14 @@ joiner_bloom_word(const JoinerBloom *bloom, uint32 hash)
 	return &bloom->words[((uint64) hash * bloom->nwords) >> 32];
 }
 
-/* Three bits, picked by the low part of the hash, where the high part picks the word. */
+/* The low part of a hash picks a few bits, where the high part picks the word. */
+#define JOINER_BLOOM_PATTERNS 1024
+extern uint64 joiner_bloom_patterns[JOINER_BLOOM_PATTERNS];
+
 static inline uint64
 joiner_bloom_bits(uint32 hash)
 {
-	return UINT64CONST(1) << (hash & 63) | UINT64CONST(1) << (hash >> 6 & 63) |
-		   UINT64CONST(1) << (hash >> 12 & 63);
+	return joiner_bloom_patterns[hash % JOINER_BLOOM_PATTERNS];
 }
 
 static inline void

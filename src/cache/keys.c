@@ -100,60 +100,120 @@ call_equal(JoinerKeys *keys, JoinerKey *key, JoinerSide side, Datum value, Datum
 	return equal && !call->isnull;
 }
 
+static pg_attribute_always_inline uint32
+hash_value(JoinerKeyKind kind, JoinerKeys *keys, JoinerKey *key, JoinerSide side, int width,
+		   uint64 state, Datum value)
+{
+	if (kind == JOINER_KEY_INTEGER)
+		state = joiner_hash_step(state, joiner_datum_integer(value, width));
+	else if (kind == JOINER_KEY_OTHER)
+		state = joiner_hash_step(state, call_hash(keys, key, side, value));
+	else
+		state = joiner_hash_key_bytes(state, joiner_key_bytes(kind, value));
+	return joiner_hash_finish(state);
+}
+
 static pg_attribute_always_inline void
 hash_column(JoinerKeyKind kind, JoinerKeys *keys, JoinerKey *key, JoinerSide side,
 			JoinerBatch *batch, JoinerHeaders *headers)
 {
 	JoinerVector vector = joiner_batch_column(batch, key->column[side]);
+	const JoinerSelection *live = batch->live;
+	bool is_first = key == keys->keys;
 	int width = key->width[side];
 
-	foreach_selected(row, batch->live)
+	if (is_first && !joiner_may_have_nulls(vector))
 	{
-		Datum value = vector.values[row];
-
+		if (kind == JOINER_KEY_INTEGER && width == sizeof(int32))
+			foreach_selected(row, live)
+				headers->hashes[row] =
+					hash_value(kind, keys, key, side, sizeof(int32), 0, vector.values[row]);
+		else
+			foreach_selected(row, live)
+				headers->hashes[row] =
+					hash_value(kind, keys, key, side, width, 0, vector.values[row]);
+		return;
+	}
+	foreach_selected(row, live)
+	{
 		/* In the high half, which small integers leave alone. */
-		uint64 state = (uint64) headers->hashes[row] << 32;
+		uint64 state = is_first ? 0 : (uint64) headers->hashes[row] << 32;
 
 		if (unlikely(vector.nulls[row]))
 		{
 			headers->keyless[row] |= !key->nulls_match;
-			state = ~state;
+			headers->hashes[row] = joiner_hash_finish(~state);
 		}
-		else if (kind == JOINER_KEY_INTEGER)
-			state = joiner_hash_step(state, joiner_datum_integer(value, width));
-		else if (kind == JOINER_KEY_OTHER)
-			state = joiner_hash_step(state, call_hash(keys, key, side, value));
 		else
-			state = joiner_hash_key_bytes(state, joiner_key_bytes(kind, value));
-		headers->hashes[row] = joiner_hash_finish(state);
+			headers->hashes[row] =
+				hash_value(kind, keys, key, side, width, state, vector.values[row]);
 	}
 }
 
 void
 joiner_keys_hash(JoinerKeys *keys, JoinerSide side, JoinerBatch *batch, JoinerHeaders *headers)
 {
-	int nrows = batch->live->count > 0 ? batch->live->rows[batch->live->count - 1] + 1 : 0;
-
-	memset(headers->hashes, 0, nrows * sizeof(uint32));
-	memset(headers->keyless, false, nrows * sizeof(bool));
+	memset(headers->keyless, false, joiner_selection_end(batch->live) * sizeof(bool));
 	for (JoinerKey *key = keys->keys; key < keys->keys + keys->count; key++)
 		SPECIALISE(hash_column, key->kind, keys, key, side, batch, headers);
 }
 
-/* Compares a value of either side with a master row's. */
-static pg_attribute_always_inline bool
-equals_field(JoinerKeyKind kind, JoinerKeys *keys, JoinerKey *key, JoinerSide side, Datum value,
-			 const JoinerLayout *layout, const JoinerRow *master)
+/* What a comparison needs, where the compiler can see that it does not change. */
+typedef struct Comparison
 {
-	const JoinerField *field = &layout->fields[key->column[JOINER_MASTER]];
+	JoinerKeys *keys;
+	JoinerKey *key;
+	JoinerSide side; /* of the value that is compared with a master row's */
+	int width;
+	JoinerLayout layout;
+	JoinerField field;
+} Comparison;
+
+static inline Comparison
+comparison_for(JoinerKeys *keys, JoinerKey *key, JoinerSide side, const JoinerLayout *layout)
+{
+	return (Comparison){
+		keys, key, side, key->width[side], *layout, layout->fields[key->column[JOINER_MASTER]]};
+}
+
+static pg_attribute_always_inline bool
+equals_field(JoinerKeyKind kind, const Comparison *with, Datum value, const JoinerRow *master)
+{
+	Datum master_value;
 
 	if (kind == JOINER_KEY_INTEGER)
-		return joiner_datum_integer(value, key->width[side]) ==
-			   joiner_row_integer(master, field->offset, field->typlen);
+		return joiner_datum_integer(value, with->width) ==
+			   joiner_row_integer(master, with->field.offset, with->field.typlen);
+	master_value = joiner_row_value(&with->layout, master, &with->field);
 	if (kind == JOINER_KEY_OTHER)
-		return call_equal(keys, key, side, value, joiner_row_value(layout, master, field));
+		return call_equal(with->keys, with->key, with->side, value, master_value);
 	return joiner_key_bytes_equal(joiner_key_bytes(kind, value),
-								  joiner_key_bytes(kind, joiner_row_value(layout, master, field)));
+								  joiner_key_bytes(kind, master_value));
+}
+
+static pg_attribute_always_inline void
+verify_rows(JoinerKeyKind kind, const Comparison *with, JoinerVector vector, bool nulls_match,
+			JoinerRow *const *masters, JoinerSelection *rows, JoinerSelection *unequal)
+{
+	int row_size = with->layout.fixed_size;
+	Size kept = 0;
+
+	foreach_first_selected(row, rows)
+		joiner_row_prefetch(masters[row], row_size);
+	foreach_selected(row, rows)
+	{
+		bool isnull = nulls_match && vector.nulls[row];
+		bool master_isnull = nulls_match && joiner_row_is_null(masters[row], with->field.column);
+
+		joiner_row_prefetch(masters[selected_ahead(row, rows)], row_size);
+		if (likely(isnull || master_isnull
+					   ? isnull == master_isnull
+					   : equals_field(kind, with, vector.values[row], masters[row])))
+			rows->rows[kept++] = row;
+		else
+			unequal->rows[unequal->count++] = row;
+	}
+	rows->count = (int) kept;
 }
 
 static pg_attribute_always_inline void
@@ -162,28 +222,12 @@ verify_column(JoinerKeyKind kind, JoinerKeys *keys, JoinerKey *key, JoinerBatch 
 			  JoinerSelection *unequal)
 {
 	JoinerVector vector = joiner_batch_column(detail, key->column[JOINER_DETAIL]);
-	bool nulls_match = key->nulls_match;
-	int row_size = layout->fixed_size;
-	int kept = 0;
+	Comparison with = comparison_for(keys, key, JOINER_DETAIL, layout);
 
-	foreach_first_selected(row, rows)
-		joiner_row_prefetch(masters[row], row_size);
-	foreach_selected(row, rows)
-	{
-		bool isnull = nulls_match && vector.nulls[row];
-		bool master_isnull =
-			nulls_match && joiner_row_is_null(masters[row], key->column[JOINER_MASTER]);
-
-		joiner_row_prefetch(masters[selected_ahead(row, rows)], row_size);
-		if (likely(isnull || master_isnull
-					   ? isnull == master_isnull
-					   : equals_field(kind, keys, key, JOINER_DETAIL, vector.values[row], layout,
-									  masters[row])))
-			rows->rows[kept++] = row;
-		else
-			unequal->rows[unequal->count++] = row;
-	}
-	rows->count = kept;
+	if (key->nulls_match)
+		verify_rows(kind, &with, vector, true, masters, rows, unequal);
+	else
+		verify_rows(kind, &with, vector, false, masters, rows, unequal);
 }
 
 void
@@ -200,13 +244,14 @@ joiner_keys_same(JoinerKeys *keys, const JoinerLayout *layout, const JoinerRow *
 {
 	for (JoinerKey *key = keys->keys; key < keys->keys + keys->count; key++)
 	{
-		int column = key->column[JOINER_MASTER];
+		Comparison with = comparison_for(keys, key, JOINER_MASTER, layout);
+		int column = with.field.column;
 
 		if (joiner_row_is_null(a, column) != joiner_row_is_null(b, column))
 			return false;
 		if (!joiner_row_is_null(a, column) &&
-			!SPECIALISE(equals_field, key->kind, keys, key, JOINER_MASTER,
-						joiner_row_value(layout, a, &layout->fields[column]), layout, b))
+			!SPECIALISE(equals_field, key->kind, &with, joiner_row_value(layout, a, &with.field),
+						b))
 			return false;
 	}
 	return true;

@@ -3,27 +3,17 @@
  *		Finds the cached rows that have a given key.
  *
  * Each distinct key has an entry: the reference of its one row, or the place of a group of them.
- * Entries are kept beside their hashes in an open-addressed table or, for integers that lie close
- * together, in an array indexed by the key.
+ * Entries are kept in buckets by hash or, for integers that lie close together, in an array indexed
+ * by the key.
  */
 #ifndef JOINER_TABLE_H
 #define JOINER_TABLE_H
 
 #include "cache/bloom.h"
+#include "cache/bucket.h"
 #include "cache/index.h"
 
-typedef uint32 JoinerEntry; /* 0 for none */
-
 #define JOINER_ENTRY_IS_GROUP ((uint32) 1 << 31)
-
-typedef struct JoinerSlot
-{
-	uint32 hash;
-	JoinerEntry entry;
-} JoinerSlot;
-
-#define JOINER_SLOTS_PER_ROW 2
-#define JOINER_LIKELY_STEPS 2 /* past its home slot, at which nearly every search has ended */
 
 /* In shared memory: what the builder of a table tells the other participants. */
 typedef struct JoinerSharedTable
@@ -47,10 +37,11 @@ typedef struct JoinerTable
 	const JoinerStore *store;
 	MemoryContext context;
 	JoinerRowBatch *rehash; /* if nested */
-	JoinerSlot *slots;		/* or else: */
-	JoinerEntry *array;
+	JoinerBucket *buckets;
+	uint32 nbuckets;
+	JoinerEntry *array; /* instead */
 	int64 lowest_key;
-	uint32 size; /* of either */
+	uint32 size; /* the places for entries, in either */
 
 	/* Groups back to back, each a count and then that many references; NULL if there is none. */
 	uint32 *groups;
@@ -66,7 +57,11 @@ typedef struct JoinerTable
 extern JoinerTable *joiner_table_create(JoinerKeys *keys, const JoinerIndexSetup *setup,
 										bool keeps_duplicates);
 extern Size joiner_table_bytes_per_row(const JoinerTable *table);
+extern Size joiner_table_bytes(const JoinerTable *table);
 extern void joiner_table_build(JoinerTable *table, const JoinerStore *store);
+
+/* Sets table->bloom. */
+extern void joiner_table_build_filter(JoinerTable *table);
 
 /* Over a shared store: one participant builds, and then the others attach. */
 extern void joiner_table_build_shared(JoinerTable *table, const JoinerStore *store,
@@ -82,7 +77,9 @@ extern void joiner_table_probe(JoinerTable *table, JoinerProbe *probe);
 static inline JoinerEntry *
 joiner_table_entry(const JoinerTable *table, uint32 place)
 {
-	return table->slots != NULL ? &table->slots[place].entry : &table->array[place];
+	if (table->array != NULL)
+		return &table->array[place];
+	return &table->buckets[place / JOINER_BUCKET_ENTRIES].entries[place % JOINER_BUCKET_ENTRIES];
 }
 
 /* The rows of an entry, in the order in which they were cached.  The caller may reorder them. */
@@ -97,35 +94,6 @@ joiner_table_rows(const JoinerTable *table, JoinerEntry *entry, uint32 *count)
 	group = &table->groups[*entry & ~JOINER_ENTRY_IS_GROUP];
 	*count = group[0];
 	return group + 1;
-}
-
-static inline uint32
-joiner_table_home(uint32 size, uint32 hash)
-{
-	return ((uint64) hash * size) >> 32;
-}
-
-/* A search goes on into the next cache line often enough to matter. */
-static pg_attribute_always_inline void
-joiner_table_prefetch(const JoinerSlot *slots, uint32 size, uint32 hash)
-{
-	uint32 home = joiner_table_home(size, hash);
-
-	joiner_prefetch(&slots[home]);
-	joiner_prefetch(&slots[Min(home + JOINER_LIKELY_STEPS, size)]);
-}
-
-/* From "place" on, the first slot that is empty or has the hash. */
-static inline uint32
-joiner_table_seek(const JoinerSlot *slots, uint32 size, uint32 place, uint32 hash)
-{
-	for (;; place++)
-	{
-		if (unlikely(place == size))
-			place = 0;
-		if (slots[place].hash == hash || slots[place].entry == 0)
-			return place;
-	}
 }
 
 #endif /* JOINER_TABLE_H */

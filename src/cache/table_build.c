@@ -12,8 +12,8 @@
 #include "cache/memory.h"
 #include "cache/table.h"
 
-/* An array may be as large as the slots would be. */
-#define ARRAY_ENTRIES_PER_ROW (JOINER_SLOTS_PER_ROW * sizeof(JoinerSlot) / sizeof(JoinerEntry))
+/* An array is quicker than buckets, so it may be somewhat larger. */
+#define ARRAY_ENTRIES_PER_ROW 4
 
 /* A key with several rows.  While building, its entry holds the number of this. */
 typedef struct Tally
@@ -165,35 +165,44 @@ find_hashes(Builder *builder)
 }
 
 static void
-fill_slots(Builder *builder)
+fill_buckets(Builder *builder)
 {
 	JoinerTable *table = builder->table;
-	JoinerSlot *slots = table->slots;
-	uint32 size = table->size;
+	JoinerBucket *buckets = table->buckets;
+	uint32 nbuckets = table->nbuckets;
+	int count = builder->count;
 
 	find_hashes(builder);
-	for (int i = 0; i < builder->count; i++)
+	for (int i = 0; i < Min(count, JOINER_PREFETCH_DISTANCE); i++)
+		joiner_prefetch(&buckets[joiner_bucket_home(nbuckets, builder->hashes[i])]);
+	for (int i = 0; i < count; i++)
 	{
-		uint32 hash = builder->hashes[i];
-		uint32 ahead = builder->hashes[Min(i + JOINER_PREFETCH_DISTANCE, builder->count - 1)];
-		uint32 place;
+		uint32 ahead = builder->hashes[Min(i + JOINER_PREFETCH_DISTANCE, count - 1)];
+		JoinerBucketSearch search;
+		JoinerEntry *entry;
 
-		joiner_table_prefetch(slots, size, ahead);
+		joiner_prefetch(&buckets[joiner_bucket_home(nbuckets, ahead)]);
 		if (builder->keyless[i])
 			continue;
-		place = joiner_table_seek(slots, size, joiner_table_home(size, hash), hash);
-		while (slots[place].entry != 0 &&
+		search = joiner_bucket_search(buckets, nbuckets, builder->hashes[i]);
+		while ((entry = joiner_bucket_next(&search)) != NULL &&
 			   !joiner_keys_same(table->keys, table->store->layout, builder->rows[i],
-								 first_row(builder, slots[place].entry)))
-		{
+								 first_row(builder, *entry)))
 			CHECK_FOR_INTERRUPTS();
-			place = joiner_table_seek(slots, size, place + 1, hash);
-		}
-		if (slots[place].entry == 0)
-			slots[place] = (JoinerSlot){hash, builder->refs[i]};
+		if (entry != NULL)
+			note_duplicate(builder, i, entry);
 		else
-			note_duplicate(builder, i, &slots[place].entry);
+			while (!joiner_bucket_add(&buckets[search.bucket], search.hash, builder->refs[i]))
+				search.bucket = joiner_bucket_after(nbuckets, search.bucket);
 	}
+}
+
+static void
+fill_filter(Builder *builder)
+{
+	find_hashes(builder);
+	for (int i = 0; i < builder->count; i++)
+		joiner_bloom_add(builder->table->bloom, builder->hashes[i]);
 }
 
 /* Gives every tallied key the place of its group, with the first row in it. */
@@ -264,24 +273,52 @@ allocate(const JoinerTable *table, Size size, dsa_pointer *pointer)
 	return joiner_zero(dsa_get_address(table->store->area, *pointer), size);
 }
 
+/* Aligned, so that none lies across two cache lines.  There must be one to spare. */
 static void
-build(JoinerTable *table, const JoinerStore *store, dsa_pointer *entries, dsa_pointer *groups)
+set_buckets(JoinerTable *table, char *memory)
+{
+	table->buckets = (JoinerBucket *) (memory + (-(uintptr_t) memory % sizeof(JoinerBucket)));
+	table->nbuckets = table->size / JOINER_BUCKET_ENTRIES;
+}
+
+static Size
+bucket_bytes(const JoinerTable *table)
+{
+	return (table->size / JOINER_BUCKET_ENTRIES + 1) * sizeof(JoinerBucket);
+}
+
+static Size
+array_bytes(const JoinerTable *table)
+{
+	return ((Size) table->size + 1) * sizeof(JoinerEntry);
+}
+
+static Builder *
+create_builder(JoinerTable *table)
 {
 	Builder *builder = palloc(sizeof(Builder));
 
 	memset(builder, 0, offsetof(Builder, rows));
 	builder->table = table;
+	return builder;
+}
+
+static void
+build(JoinerTable *table, const JoinerStore *store, dsa_pointer *entries, dsa_pointer *groups)
+{
+	Builder *builder = create_builder(table);
+
 	start_table(table, store);
 	if (fits_array(builder))
 	{
-		table->array = allocate(table, (table->size + 1) * sizeof(JoinerEntry), entries);
+		table->array = allocate(table, array_bytes(table), entries);
 		visit_rows(builder, fill_array);
 	}
 	else
 	{
-		table->size = store->nrows * JOINER_SLOTS_PER_ROW + 1;
-		table->slots = allocate(table, table->size * sizeof(JoinerSlot), entries);
-		visit_rows(builder, fill_slots);
+		table->size = (store->nrows / JOINER_ROWS_PER_BUCKET + 1) * JOINER_BUCKET_ENTRIES;
+		set_buckets(table, allocate(table, bucket_bytes(table), entries));
+		visit_rows(builder, fill_buckets);
 	}
 	if (builder->notes != NULL)
 	{
@@ -301,6 +338,18 @@ joiner_table_build(JoinerTable *table, const JoinerStore *store)
 }
 
 void
+joiner_table_build_filter(JoinerTable *table)
+{
+	MemoryContext caller = MemoryContextSwitchTo(table->context);
+	Builder *builder = create_builder(table);
+
+	table->bloom = joiner_bloom_create(table->store->nrows * JOINER_BLOOM_BYTES_PER_KEY);
+	visit_rows(builder, fill_filter);
+	pfree(builder);
+	MemoryContextSwitchTo(caller);
+}
+
+void
 joiner_table_build_shared(JoinerTable *table, const JoinerStore *store, JoinerSharedTable *shared)
 {
 	build(table, store, &shared->entries, &shared->groups);
@@ -313,13 +362,13 @@ void
 joiner_table_attach(JoinerTable *table, const JoinerStore *store, const JoinerSharedTable *shared)
 {
 	start_table(table, store);
+	table->size = shared->size;
 	if (shared->is_array)
 		table->array = dsa_get_address(store->area, shared->entries);
 	else
-		table->slots = dsa_get_address(store->area, shared->entries);
+		set_buckets(table, dsa_get_address(store->area, shared->entries));
 	table->groups = dsa_get_address(store->area, shared->groups);
 	table->lowest_key = shared->lowest_key;
-	table->size = shared->size;
 }
 
 void
@@ -333,12 +382,19 @@ joiner_shared_table_free(JoinerSharedTable *shared, dsa_area *area)
 }
 
 Size
+joiner_table_bytes(const JoinerTable *table)
+{
+	return (table->array != NULL ? array_bytes(table) : bucket_bytes(table)) +
+		   table->groups_size * sizeof(uint32);
+}
+
+Size
 joiner_table_bytes_per_row(const JoinerTable *table)
 {
-	Size slots = JOINER_SLOTS_PER_ROW * sizeof(JoinerSlot);
+	Size entries = ARRAY_ENTRIES_PER_ROW * sizeof(JoinerEntry);
 
 	/* At worst every key has two rows.  The filter is made after the notes are freed. */
 	if (table->keeps_duplicates)
-		return slots + sizeof(uint32) + (sizeof(Tally) + 3 * sizeof(uint32)) / 2;
-	return slots + JOINER_BLOOM_BYTES_PER_KEY;
+		return entries + sizeof(uint32) + (sizeof(Tally) + 3 * sizeof(uint32)) / 2;
+	return entries + JOINER_BLOOM_BYTES_PER_KEY;
 }

@@ -31,7 +31,7 @@ find_first_rows(const JoinerTable *table, JoinerProbe *probe)
 {
 	const JoinerStore store = *table->store;
 
-	/* With slots, the comparison of the keys asks for the rows. */
+	/* With buckets, the comparison of the keys asks for the rows. */
 	bool asks_ahead = table->array != NULL && table->size > SMALL_TABLE;
 
 	if (table->groups == NULL && !asks_ahead)
@@ -52,136 +52,148 @@ find_first_rows(const JoinerTable *table, JoinerProbe *probe)
 	}
 }
 
+/* No branch: keys that are out of range read the empty entry after the last. */
+static pg_attribute_always_inline void
+look_up_in_array(JoinerTable *table, const Datum *keys, JoinerSelection *rows, int width)
+{
+	const JoinerEntry *array = table->array;
+	uint64 lowest = table->lowest_key;
+	uint64 size = table->size;
+	Size kept = 0;
+
+	foreach_selected(row, rows)
+	{
+		uint64 place = (uint64) joiner_datum_integer(keys[row], width) - lowest;
+		JoinerEntry entry = array[Min(place, size)];
+
+		table->found[row] = entry;
+		rows->rows[kept] = row;
+		kept += entry != 0;
+	}
+	rows->count = (int) kept;
+}
+
 static void
 probe_array(JoinerTable *table, JoinerProbe *probe)
 {
 	const JoinerKey *key = &table->keys->keys[0];
 	JoinerVector vector = joiner_batch_column(probe->batch, key->column[JOINER_DETAIL]);
-	const JoinerEntry *array = table->array;
-	uint64 lowest = table->lowest_key;
-	uint64 size = table->size;
 	int width = key->width[JOINER_DETAIL];
-	int kept = 0;
 
-	/* No branch: keys that are out of range or NULL read the empty entry after the last. */
-	foreach_selected(row, &probe->rows)
-	{
-		uint64 place = (uint64) joiner_datum_integer(vector.values[row], width) - lowest;
-
-		place |= -(uint64) vector.nulls[row];
-		table->found[row] = array[Min(place, size)];
-		probe->rows.rows[kept] = row;
-		kept += table->found[row] != 0;
-	}
-	probe->rows.count = kept;
+	if (joiner_may_have_nulls(vector))
+		joiner_select_unless(&probe->rows, vector.nulls);
+	if (width == sizeof(int32))
+		look_up_in_array(table, vector.values, &probe->rows, sizeof(int32));
+	else
+		look_up_in_array(table, vector.values, &probe->rows, width);
 	find_first_rows(table, probe);
 }
 
 /* Once the failed lookups have cost about as much as making a filter will. */
-static void
-consider_filter(JoinerTable *table)
+static bool
+wants_filter(const JoinerTable *table)
 {
-	MemoryContext caller;
-
-	if (table->misses * 2 < table->lookups || table->misses < table->size / 4 + JOINER_BATCH_ROWS)
-		return;
-	caller = MemoryContextSwitchTo(table->context);
-	table->bloom = joiner_bloom_create(table->store->nrows * JOINER_BLOOM_BYTES_PER_KEY);
-	MemoryContextSwitchTo(caller);
-	for (uint32 place = 0; place < table->size; place++)
-		if (table->slots[place].entry != 0)
-		{
-			CHECK_FOR_INTERRUPTS();
-			joiner_bloom_add(table->bloom, table->slots[place].hash);
-		}
+	return table->misses * 2 >= table->lookups &&
+		   table->misses >= table->store->nrows + JOINER_BATCH_ROWS;
 }
 
-/* Without a branch, which could not be predicted. */
-static inline uint32
-step_past_other(const JoinerSlot *slots, uint32 size, uint32 place, uint32 hash)
+static pg_noinline JoinerEntry
+seek_past_home(const JoinerTable *table, uint32 hash)
 {
-	return place + ((slots[place].hash != hash) & (slots[place].entry != 0) & (place + 1 < size));
+	JoinerBucketSearch search = joiner_bucket_search(table->buckets, table->nbuckets, hash);
+	const JoinerEntry *entry = joiner_bucket_next(&search);
+
+	return entry != NULL ? *entry : 0;
 }
 
-/* Keeps the rows for which some slot has their hash, and notes the first such slot. */
+/* Keeps the rows for which some entry has their tag, and notes the first such entry. */
 static void
-seek_hashes(JoinerTable *table, const JoinerHeaders *headers, JoinerSelection *rows)
+seek_tags(JoinerTable *table, const uint32 *hashes, JoinerSelection *rows)
 {
-	const JoinerSlot *slots = table->slots;
-	uint32 size = table->size;
-	int kept = 0;
+	const uint64 last_tag = UINT64CONST(1) << (JOINER_BUCKET_COUNT_SHIFT - 1);
+	const JoinerBucket *buckets = table->buckets;
+	uint32 nbuckets = table->nbuckets;
+	Size kept = 0;
 
 	foreach_first_selected(row, rows)
-		joiner_table_prefetch(slots, size, headers->hashes[row]);
+		joiner_prefetch(&buckets[joiner_bucket_home(nbuckets, hashes[row])]);
 	foreach_selected(row, rows)
 	{
-		uint32 hash = headers->hashes[row];
-		uint32 ahead = headers->hashes[selected_ahead(row, rows)];
-		uint32 place = joiner_table_home(size, hash);
+		uint32 hash = hashes[row];
+		const JoinerBucket *bucket = &buckets[joiner_bucket_home(nbuckets, hash)];
+		uint64 matches = joiner_bucket_matches(bucket, hash);
 
-		joiner_table_prefetch(slots, size, ahead);
-		place = step_past_other(slots, size, place, hash);
-		place = step_past_other(slots, size, place, hash);
-		place = joiner_table_seek(slots, size, place, hash);
-		table->found[row] = slots[place].entry;
+		/* Whether there is a match cannot be predicted, so nothing branches on that alone. */
+		JoinerEntry entry =
+			bucket->entries[joiner_bucket_first(matches | last_tag)] & -(uint32) (matches != 0);
+
+		joiner_prefetch(&buckets[joiner_bucket_home(nbuckets, hashes[selected_ahead(row, rows)])]);
+		if (unlikely((matches | (~bucket->tags & JOINER_BUCKET_OVERFLOWED)) == 0))
+			entry = seek_past_home(table, hash);
+		table->found[row] = entry;
 		rows->rows[kept] = row;
-		kept += (slots[place].entry != 0) & !headers->keyless[row];
+		kept += entry != 0;
 	}
 	table->lookups += rows->count;
 	table->misses += rows->count - kept;
-	rows->count = kept;
+	rows->count = (int) kept;
 }
 
-/* Tries every slot that has the row's hash. */
+/* Tries the entries that have the row's tag, after the first. */
 static JoinerEntry
 find_among_collisions(JoinerTable *table, JoinerProbe *probe, int row, uint32 hash)
 {
-	uint32 place = joiner_table_home(table->size, hash);
+	JoinerBucketSearch search = joiner_bucket_search(table->buckets, table->nbuckets, hash);
+	const JoinerEntry *entry;
 	JoinerSelection alone;
 	JoinerSelection unequal;
 
-	for (;; place++)
+	joiner_bucket_next(&search);
+	while ((entry = joiner_bucket_next(&search)) != NULL)
 	{
 		CHECK_FOR_INTERRUPTS();
-		place = joiner_table_seek(table->slots, table->size, place, hash);
-		if (table->slots[place].entry == 0)
-			return 0;
-		probe->first[row] = first_row(table, table->slots[place].entry);
+		probe->first[row] = first_row(table, *entry);
 		alone.count = 1;
 		alone.rows[0] = row;
 		unequal.count = 0;
 		joiner_keys_verify(table->keys, probe->batch, table->store->layout, probe->first, &alone,
 						   &unequal);
 		if (alone.count > 0)
-			return table->slots[place].entry;
+			return *entry;
 	}
+	return 0;
 }
 
 static void
-probe_slots(JoinerTable *table, JoinerProbe *probe)
+probe_buckets(JoinerTable *table, JoinerProbe *probe)
 {
 	JoinerHeaders *headers = table->nested ? table->headers : &probe->headers;
 	JoinerSelection equal;
 	JoinerSelection unequal;
+	bool all_found = true;
 	int kept = 0;
 
 	if (table->nested || !probe->hashed)
 		joiner_keys_hash(table->keys, JOINER_DETAIL, probe->batch, headers);
-	if (table->bloom == NULL)
-		consider_filter(table);
+	if (table->bloom == NULL && wants_filter(table))
+		joiner_table_build_filter(table);
 	if (table->bloom != NULL)
 		joiner_bloom_filter(table->bloom, headers->hashes, &probe->rows);
-	seek_hashes(table, headers, &probe->rows);
+	joiner_select_unless(&probe->rows, headers->keyless);
+	seek_tags(table, headers->hashes, &probe->rows);
 	find_first_rows(table, probe);
 
 	joiner_select_same(&equal, &probe->rows);
 	unequal.count = 0;
 	joiner_keys_verify(table->keys, probe->batch, table->store->layout, probe->first, &equal,
 					   &unequal);
-	if (likely(unequal.count == 0))
-		return;
 	foreach_selected(row, &unequal)
+	{
 		table->found[row] = find_among_collisions(table, probe, row, headers->hashes[row]);
+		all_found &= table->found[row] != 0;
+	}
+	if (all_found)
+		return;
 	foreach_selected(row, &probe->rows)
 	{
 		probe->rows.rows[kept] = row;
@@ -196,5 +208,5 @@ joiner_table_probe(JoinerTable *table, JoinerProbe *probe)
 	if (table->array != NULL)
 		probe_array(table, probe);
 	else
-		probe_slots(table, probe);
+		probe_buckets(table, probe);
 }

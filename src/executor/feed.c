@@ -118,7 +118,6 @@ void
 joiner_feed_keyed_rows(JoinerFeed *feed, JoinerSelection *rows)
 {
 	JoinerProbe *probe = &feed->probe;
-	int kept = 0;
 
 	if (!probe->hashed && feed->keys != NULL)
 		joiner_keys_hash(feed->keys, feed->side, probe->batch, &probe->headers);
@@ -128,12 +127,8 @@ joiner_feed_keyed_rows(JoinerFeed *feed, JoinerSelection *rows)
 		memset(probe->headers.keyless, false, feed->capacity * sizeof(bool));
 	}
 	probe->hashed = true;
-	foreach_selected(row, probe->batch->live)
-	{
-		rows->rows[kept] = row;
-		kept += !probe->headers.keyless[row];
-	}
-	rows->count = kept;
+	joiner_select_same(rows, probe->batch->live);
+	joiner_select_unless(rows, probe->headers.keyless);
 }
 
 static JoinerRun

@@ -213,9 +213,7 @@ build_table(JoinerPasses *passes, bool builds)
 	if (builds)
 	{
 		joiner_table_build_shared(table, passes->store, shared);
-		passes->participant->memory +=
-			table->size * (shared->is_array ? sizeof(JoinerEntry) : sizeof(JoinerSlot)) +
-			table->groups_size * sizeof(uint32);
+		passes->participant->memory += joiner_table_bytes(table);
 	}
 	else
 		joiner_table_attach(table, passes->store, shared);
