@@ -119,17 +119,21 @@ unpack_variable(const JoinerLayout *layout, JoinerRow *const *rows, JoinerBatch 
 	}
 }
 
-static pg_attribute_always_inline void
-unpack_fixed(JoinerField field, JoinerRow *const *rows, const JoinerSelection *live,
-			 JoinerVector vector, bool typbyval, int typlen)
+/* Returns whether any of the values is NULL. */
+static pg_attribute_always_inline bool
+unpack_fixed(JoinerField field, JoinerRow *const *rows, const JoinerSelection *live, Datum *values,
+			 bool typbyval, int typlen)
 {
+	bits8 nulls = 0;
+
 	foreach_selected(row, live)
 	{
 		const JoinerRow *packed = rows[row];
 
-		vector.values[row] = fetch_att((const char *) packed + field.offset, typbyval, typlen);
-		vector.nulls[row] = joiner_row_is_null(packed, field.column);
+		nulls |= packed->nulls[field.column / BITS_PER_BYTE];
+		values[row] = fetch_att((const char *) packed + field.offset, typbyval, typlen);
 	}
+	return (nulls >> (field.column % BITS_PER_BYTE)) & 1;
 }
 
 void
@@ -138,6 +142,7 @@ joiner_rows_unpack(const JoinerLayout *layout, JoinerRow *const *rows, int field
 {
 	JoinerField wanted = layout->fields[field];
 	JoinerVector vector;
+	bool has_nulls;
 
 	if (wanted.typlen < 0)
 	{
@@ -146,11 +151,18 @@ joiner_rows_unpack(const JoinerLayout *layout, JoinerRow *const *rows, int field
 	}
 	vector = joiner_batch_storage(batch, first_column + field);
 	if (wanted.typbyval && wanted.typlen == sizeof(Datum))
-		unpack_fixed(wanted, rows, batch->live, vector, true, sizeof(Datum));
+		has_nulls = unpack_fixed(wanted, rows, batch->live, vector.values, true, sizeof(Datum));
 	else if (wanted.typbyval && wanted.typlen == sizeof(int32))
-		unpack_fixed(wanted, rows, batch->live, vector, true, sizeof(int32));
+		has_nulls = unpack_fixed(wanted, rows, batch->live, vector.values, true, sizeof(int32));
 	else
-		unpack_fixed(wanted, rows, batch->live, vector, wanted.typbyval, wanted.typlen);
+		has_nulls =
+			unpack_fixed(wanted, rows, batch->live, vector.values, wanted.typbyval, wanted.typlen);
+
+	if (has_nulls)
+		foreach_selected(row, batch->live)
+			vector.nulls[row] = joiner_row_is_null(rows[row], field);
+	else
+		batch->columns[first_column + field].nulls = joiner_no_nulls;
 }
 
 static void

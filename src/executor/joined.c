@@ -21,10 +21,12 @@ gather_detail(JoinerJoined *joined, int attribute, JoinerVector detail)
 	const uint16 *detail_rows = joined->detail_rows;
 
 	foreach_selected(row, joined->batch.live)
-	{
 		vector.values[row] = detail.values[detail_rows[row]];
-		vector.nulls[row] = detail.nulls[detail_rows[row]];
-	}
+	if (joiner_may_have_nulls(detail))
+		foreach_selected(row, joined->batch.live)
+			vector.nulls[row] = detail.nulls[detail_rows[row]];
+	else
+		joined->batch.columns[attribute].nulls = joiner_no_nulls;
 }
 
 static void

@@ -43,64 +43,68 @@ create_state(CustomScan *scan)
 	return (Node *) state;
 }
 
-static pg_noinline bool
-next_batch(JoinerState *state)
+/* Whether there is a next row. */
+static bool
+reach_next_row(JoinerState *state)
 {
-	JoinerBatch *batch;
-
-	do
+	CHECK_FOR_INTERRUPTS();
+	while (state->next_row == state->end_row)
 	{
-		CHECK_FOR_INTERRUPTS();
-		batch = state->output->next(state->output,
-									joiner_next_batch_size(&state->batch_size, state->capacity));
+		JoinerBatch *batch = state->output->next(
+			state->output, joiner_next_batch_size(&state->batch_size, state->capacity));
+
 		if (batch == NULL)
 			return false;
-	} while (batch->live->count == 0);
-
-	for (int column = 0; column < batch->ncolumns; column++)
-		joiner_batch_column(batch, column);
-	state->next_row = batch->live->rows;
-	state->end_row = state->next_row + batch->live->count;
-	state->columns = batch->columns;
-	state->ncolumns = batch->ncolumns;
+		for (int column = 0; column < batch->ncolumns && batch->live->count > 0; column++)
+			joiner_batch_column(batch, column);
+		state->next_row = batch->live->rows;
+		state->end_row = state->next_row + batch->live->count;
+		state->columns = batch->columns;
+		state->ncolumns = batch->ncolumns;
+		CHECK_FOR_INTERRUPTS();
+	}
 	return true;
 }
 
-/* The next row's number in its batch, or -1 at the end. */
-static inline int
-next_row(JoinerState *state)
+static pg_attribute_always_inline TupleTableSlot *
+store_next_row(JoinerState *state, TupleTableSlot *slot)
 {
-	if (unlikely(state->next_row == state->end_row) && !next_batch(state))
-		return -1;
-	CHECK_FOR_INTERRUPTS();
-	return *state->next_row++;
+	Size row = *state->next_row++;
+	const JoinerVector *columns = state->columns;
+	Datum *values = slot->tts_values;
+	bool *nulls = slot->tts_isnull;
+
+	slot->tts_flags &= ~TTS_FLAG_EMPTY;
+	slot->tts_nvalid = (AttrNumber) state->ncolumns;
+	for (int64 column = state->ncolumns; column-- > 0;)
+	{
+		JoinerVector vector = columns[column];
+
+		values[column] = vector.values[row];
+		nulls[column] = vector.nulls[row];
+	}
+	return slot;
 }
 
+static pg_noinline TupleTableSlot *
+return_columns_carefully(JoinerState *state)
+{
+	TupleTableSlot *slot = ExecClearTuple(state->scan.ss.ps.ps_ResultTupleSlot);
+
+	return reach_next_row(state) ? store_next_row(state, slot) : slot;
+}
+
+/* This runs for every row, and is quicker for calling nothing that it must return from. */
 static TupleTableSlot *
 return_columns(PlanState *node)
 {
 	JoinerState *state = (JoinerState *) node;
 	TupleTableSlot *slot = node->ps_ResultTupleSlot;
-	int row = next_row(state);
-	const JoinerVector *columns;
-	int ncolumns;
-	Datum *values = slot->tts_values;
-	bool *nulls = slot->tts_isnull;
 
-	if (row < 0)
-		return ExecClearTuple(slot);
-	if (unlikely(TTS_SHOULDFREE(slot)))
-		ExecClearTuple(slot);
-	columns = state->columns;
-	ncolumns = state->ncolumns;
-	for (int column = 0; column < ncolumns; column++)
-	{
-		values[column] = columns[column].values[row];
-		nulls[column] = columns[column].nulls[row];
-	}
-	slot->tts_flags &= ~TTS_FLAG_EMPTY;
-	slot->tts_nvalid = (AttrNumber) ncolumns;
-	return slot;
+	if (unlikely(state->next_row == state->end_row || INTERRUPTS_PENDING_CONDITION() ||
+				 TTS_SHOULDFREE(slot)))
+		return return_columns_carefully(state);
+	return store_next_row(state, slot);
 }
 
 static TupleTableSlot *
@@ -108,11 +112,12 @@ return_projection(PlanState *node)
 {
 	JoinerState *state = (JoinerState *) node;
 	TupleTableSlot *slot = state->scan.ss.ss_ScanTupleSlot;
-	int row = next_row(state);
+	int row;
 	ListCell *cell;
 
-	if (row < 0)
+	if (!reach_next_row(state))
 		return ExecClearTuple(node->ps_ResultTupleSlot);
+	row = *state->next_row++;
 	foreach(cell, state->projected_attributes)
 	{
 		JoinerVector vector = state->columns[foreach_current_index(cell)];

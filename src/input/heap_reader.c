@@ -62,6 +62,21 @@ release_pins(HeapReader *heap)
 		ReleaseBuffer(heap->pins[--heap->npins]);
 }
 
+/*
+ * A table that was read in order often lies in consecutive buffers.  This asks for the line
+ * pointers that the scan would wait for there; a wrong guess does no harm.
+ */
+static void
+anticipate_next_page(Buffer buffer)
+{
+	PageHeader page = (PageHeader) BufferGetPage(buffer);
+
+	if (BufferIsLocal(buffer) || buffer == NBuffers)
+		return;
+	for (int offset = 0; offset < page->pd_lower; offset += JOINER_CACHE_LINE)
+		joiner_prefetch((char *) BufferGetPage(buffer + 1) + offset);
+}
+
 /* Moves the scan to the next page that has visible tuples. */
 static bool
 turn_page(HeapReader *heap)
@@ -77,6 +92,7 @@ turn_page(HeapReader *heap)
 		!table_scan_getnextslot(&scan->rs_base, ForwardScanDirection, node->ss_ScanTupleSlot);
 	if (heap->done)
 		return false;
+	anticipate_next_page(scan->rs_cbuf);
 	heap->next_visible = (int) scan->rs_cindex;
 	heap->nvisible = (int) scan->rs_ntuples;
 	scan->rs_cindex = scan->rs_ntuples - 1;
@@ -84,22 +100,18 @@ turn_page(HeapReader *heap)
 	return true;
 }
 
-/* Lists up to "wanted" of the page's tuples, from tuples[first] on. */
-static int
-take_tuples(HeapReader *heap, int first, int wanted)
+/* Adds up to "wanted" of the page's tuples to the batch. */
+static void
+take_tuples(HeapReader *heap, int wanted)
 {
 	HeapScanDesc scan = (HeapScanDesc) heap->scan->ss.ss_currentScanDesc;
-	const OffsetNumber *visible = scan->rs_vistuples + heap->next_visible;
-	Page page = BufferGetPage(scan->rs_cbuf);
 	int count = Min(wanted, heap->nvisible - heap->next_visible);
 
 	IncrBufferRefCount(scan->rs_cbuf);
 	heap->pins[heap->npins++] = scan->rs_cbuf;
-	for (int i = 0; i < count; i++)
-		joiner_tuples_set(heap->tuples, first + i,
-						  (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, visible[i])));
+	joiner_tuples_add(heap->tuples, BufferGetPage(scan->rs_cbuf),
+					  scan->rs_vistuples + heap->next_visible, count);
 	heap->next_visible += count;
-	return count;
 }
 
 static JoinerBatch *
@@ -108,22 +120,23 @@ heap_next(JoinerReader *reader, int rows)
 	HeapReader *heap = (HeapReader *) reader;
 	PlanState *child = &heap->scan->ss.ps;
 	JoinerBatch *batch = NULL;
-	int count = 0;
+	JoinerTuples *tuples = heap->tuples;
 
 	release_pins(heap);
 	if (heap->done)
 		return NULL;
 	joiner_child_enter(child);
-	while (count < rows && heap->npins < heap->max_pins &&
+	joiner_tuples_clear(tuples);
+	while (tuples->count < rows && heap->npins < heap->max_pins &&
 		   (heap->next_visible < heap->nvisible || turn_page(heap)))
-		count += take_tuples(heap, count, rows - count);
-	if (count > 0)
+		take_tuples(heap, rows - tuples->count);
+	if (tuples->count > 0)
 	{
 		int removed;
 
 		batch = &heap->batch;
-		joiner_tuples_start(heap->tuples, count);
-		joiner_select_first(&heap->live, count);
+		joiner_tuples_finish(tuples);
+		joiner_select_first(&heap->live, tuples->count);
 		joiner_batch_start(batch, &heap->live);
 		removed = joiner_filter_apply(heap->filter, batch);
 		InstrCountFiltered1(child, removed);

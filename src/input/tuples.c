@@ -8,12 +8,13 @@
 #include "postgres.h"
 
 #include "access/tupmacs.h"
+#include "port/pg_bitutils.h"
 
 #include "compat.h"
 #include "input/tuples.h"
 
 #define NO_POSITION PG_INT32_MAX
-#define PLAIN_HEADER MAXALIGN(SizeofHeapTupleHeader)
+#define INSPECTION_LAG 64
 
 JoinerTuples *
 joiner_tuples_create(TupleDesc table)
@@ -28,12 +29,14 @@ joiner_tuples_create(TupleDesc table)
 	{
 		Form_pg_attribute form = TupleDescAttr(table, column);
 		uint8 alignment = att_align_nominal(1, form->attalign);
+		int start = offset;
 
 		if (offset >= 0 && form->attlen != -1)
 			offset = (int) TYPEALIGN(alignment, offset);
 		tuples->attributes[column] = (JoinerAttribute){.length = form->attlen,
 													   .byval = form->attbyval,
 													   .alignment = alignment,
+													   .start = start,
 													   .offset = offset};
 		if (offset >= 0)
 			tuples->last_fixed = column;
@@ -43,24 +46,94 @@ joiner_tuples_create(TupleDesc table)
 }
 
 void
-joiner_tuples_start(JoinerTuples *tuples, int count)
+joiner_tuples_clear(JoinerTuples *tuples)
 {
-	uint16 flags = 0;
-	uint8 header_sizes = PLAIN_HEADER;
-	int fewest_columns = tuples->table->natts;
-
-	for (int row = 0; row < count; row++)
-	{
-		/* Again: the processor drops some of a page's worth of requests. */
-		joiner_tuples_prefetch(tuples, Min(row + JOINER_PREFETCH_DISTANCE, count - 1));
-		flags |= tuples->headers[row]->t_infomask;
-		header_sizes |= tuples->headers[row]->t_hoff;
-		fewest_columns = Min(fewest_columns, (int) HeapTupleHeaderGetNatts(tuples->headers[row]));
-	}
-	tuples->has_gaps = (flags & HEAP_HASNULL) || header_sizes != PLAIN_HEADER ||
-					   fewest_columns < tuples->table->natts;
-	tuples->count = count;
+	tuples->count = tuples->inspected = 0;
+	tuples->flags = tuples->odd_widths = 0;
 	tuples->position = NO_POSITION;
+}
+
+static pg_attribute_always_inline void
+list_tuple(HeapTupleHeader *header, Page page, OffsetNumber item, bool reads_far)
+{
+	HeapTupleHeader tuple = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, item));
+
+	joiner_prefetch(tuple->t_bits);
+	if (reads_far)
+		joiner_prefetch(tuple->t_bits + JOINER_CACHE_LINE);
+	*header = tuple;
+}
+
+/* Listing waits for memory, so it has time to inspect the headers that have arrived. */
+static pg_attribute_always_inline void
+add_tuples(JoinerTuples *tuples, Page page, const OffsetNumber *items, int count, bool reads_far)
+{
+	HeapTupleHeader *headers = tuples->headers + tuples->count;
+	int unhurried = Min(count, INSPECTION_LAG - (tuples->count - tuples->inspected));
+	uint32 ncolumns = tuples->table->natts;
+	uint32 flags = 0;
+	uint32 odd_widths = 0;
+
+	for (int i = 0; i < unhurried; i++)
+		list_tuple(&headers[i], page, items[i], reads_far);
+	for (int i = unhurried; i < count; i++)
+	{
+		flags |= headers[i - INSPECTION_LAG]->t_infomask;
+		odd_widths |= headers[i - INSPECTION_LAG]->t_infomask2 ^ ncolumns;
+		list_tuple(&headers[i], page, items[i], reads_far);
+	}
+	tuples->count += count;
+	tuples->inspected += count - unhurried;
+	tuples->flags |= flags;
+	tuples->odd_widths |= odd_widths;
+}
+
+void
+joiner_tuples_add(JoinerTuples *tuples, Page page, const OffsetNumber *items, int count)
+{
+	if (tuples->reads_far)
+		add_tuples(tuples, page, items, count, true);
+	else
+		add_tuples(tuples, page, items, count, false);
+}
+
+/* Columns are missing where they are NULL, or were added after the tuple was written. */
+static int
+find_first_gap(const JoinerTuples *tuples)
+{
+	int gap = tuples->table->natts;
+
+	for (int row = 0; row < tuples->count; row++)
+	{
+		HeapTupleHeader tuple = tuples->headers[row];
+
+		gap = Min(gap, (int) HeapTupleHeaderGetNatts(tuple));
+		for (int column = 0; (tuple->t_infomask & HEAP_HASNULL) && column < gap;
+			 column += BITS_PER_BYTE)
+		{
+			bits8 missing = ~tuple->t_bits[column / BITS_PER_BYTE];
+
+			if (missing != 0)
+				gap = Min(gap, column + pg_rightmost_one_pos[missing]);
+		}
+	}
+	return gap;
+}
+
+void
+joiner_tuples_finish(JoinerTuples *tuples)
+{
+	uint16 flags = tuples->flags;
+	uint16 odd_widths = tuples->odd_widths;
+
+	for (int row = tuples->inspected; row < tuples->count; row++)
+	{
+		flags |= tuples->headers[row]->t_infomask;
+		odd_widths |= tuples->headers[row]->t_infomask2 ^ tuples->table->natts;
+	}
+	tuples->first_gap = (flags & HEAP_HASNULL) || (odd_widths & HEAP_NATTS_MASK)
+							? find_first_gap(tuples)
+							: tuples->table->natts;
 }
 
 static inline const char *
@@ -136,9 +209,9 @@ rewind_cursors(JoinerTuples *tuples, const JoinerSelection *live)
 {
 	int offset;
 
-	tuples->position = tuples->has_gaps ? 0 : tuples->last_fixed;
+	tuples->position = Min(tuples->first_gap, tuples->last_fixed);
 	tuples->rows_walked = live->count;
-	offset = tuples->attributes[tuples->position].offset;
+	offset = tuples->attributes[tuples->position].start;
 	foreach_selected(row, live)
 		tuples->cursors[row] = tuple_data(tuples->headers[row]) + offset;
 }
@@ -148,7 +221,8 @@ step(JoinerTuples *tuples, const JoinerSelection *live, int end)
 {
 	int length = tuples->attributes[tuples->position].length;
 
-	if (tuples->has_gaps)
+	end = Min(end, tuples->first_gap);
+	if (tuples->position >= tuples->first_gap)
 		step_with_gaps(tuples, live);
 	else if (length == -1)
 		step_over_run(tuples, live, end, -1);
@@ -180,19 +254,20 @@ load_with_gaps(const JoinerTuples *tuples, const JoinerSelection *live, int colu
 
 static pg_attribute_always_inline void
 load_values(const JoinerTuples *tuples, const JoinerSelection *live, JoinerAttribute attribute,
-			JoinerVector vector, bool byval, int length)
+			Datum *values, bool byval, int length)
 {
-	foreach_selected(row, live)
-	{
-		const char *value = attribute.offset >= 0 ? (const char *) tuples->headers[row] +
-														PLAIN_HEADER + attribute.offset
-												  : tuples->cursors[row];
+	if (attribute.offset < 0)
+		foreach_selected(row, live)
+			values[row] =
+				fetch_att(skip_padding(tuples->cursors[row], attribute, length), byval, length);
+	else
+		foreach_selected(row, live)
+		{
+			const char *value = tuple_data(tuples->headers[row]) + attribute.offset;
 
-		if (attribute.offset < 0 || length == -1)
-			value = skip_padding(value, attribute, length);
-		vector.values[row] = fetch_att(value, byval, length);
-		vector.nulls[row] = false;
-	}
+			values[row] = fetch_att(length == -1 ? skip_padding(value, attribute, length) : value,
+									byval, length);
+		}
 }
 
 static void
@@ -201,15 +276,22 @@ load_column(const JoinerTuples *tuples, JoinerBatch *batch, int column)
 	JoinerAttribute attribute = tuples->attributes[column];
 	JoinerVector vector = joiner_batch_storage(batch, column);
 
-	if (tuples->has_gaps)
-		load_with_gaps(tuples, batch->live, column, vector);
-	else if (attribute.byval && attribute.length == sizeof(Datum))
-		load_values(tuples, batch->live, attribute, vector, true, sizeof(Datum));
-	else if (attribute.byval && attribute.length == sizeof(int32))
-		load_values(tuples, batch->live, attribute, vector, true, sizeof(int32));
-	else
-		load_values(tuples, batch->live, attribute, vector, attribute.byval, attribute.length);
 	batch->loaded[column] = true;
+	if (column >= tuples->first_gap)
+	{
+		load_with_gaps(tuples, batch->live, column, vector);
+		return;
+	}
+	batch->columns[column].nulls = joiner_no_nulls;
+	if (attribute.byval && attribute.length == sizeof(Datum))
+		load_values(tuples, batch->live, attribute, vector.values, true, sizeof(Datum));
+	else if (attribute.byval && attribute.length == sizeof(int32))
+		load_values(tuples, batch->live, attribute, vector.values, true, sizeof(int32));
+	else if (attribute.length == -1)
+		load_values(tuples, batch->live, attribute, vector.values, false, -1);
+	else
+		load_values(tuples, batch->live, attribute, vector.values, attribute.byval,
+					attribute.length);
 }
 
 static void
@@ -237,7 +319,7 @@ walk_to(JoinerTuples *tuples, JoinerBatch *batch, int column)
 void
 joiner_tuples_load(JoinerTuples *tuples, JoinerBatch *batch, int column)
 {
-	if (tuples->has_gaps || tuples->attributes[column].offset < 0)
+	if (column >= tuples->first_gap || tuples->attributes[column].offset < 0)
 		walk_to(tuples, batch, column);
 	load_column(tuples, batch, column);
 }

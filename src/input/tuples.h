@@ -6,6 +6,7 @@
 #define JOINER_TUPLES_H
 
 #include "access/htup_details.h"
+#include "storage/bufpage.h"
 
 #include "batch/batch.h"
 
@@ -14,7 +15,11 @@ typedef struct JoinerAttribute
 	int16 length;
 	bool byval;
 	uint8 alignment; /* in bytes */
-	int offset;		 /* in a tuple without NULLs, before any padding for a variable length; or -1 */
+
+	/* While no earlier column is missing; -1 after one of variable length. */
+	int start;	/* where the previous column ends */
+	int offset; /* after padding, unless that depends on the value */
+
 	bool loads_in_passing; /* since it has been asked for after a later column */
 } JoinerAttribute;
 
@@ -27,32 +32,23 @@ typedef struct JoinerTuples
 
 	/* Of the batch. */
 	int count;
-	bool has_gaps;	 /* NULLs, or tuples from before a column was added */
-	int position;	 /* the column before which all live cursors stand */
-	int rows_walked; /* those that were live when the cursors set out */
+	int inspected;	   /* the rows whose headers are summed up in the next two */
+	uint16 flags;	   /* of any t_infomask */
+	uint16 odd_widths; /* bits in which a t_infomask2 differs from the table's number of columns */
+	int first_gap;	   /* the first column that some tuple does not store */
+	int position;	   /* the column before which all live cursors stand */
+	int rows_walked;   /* those that were live when the cursors set out */
 	HeapTupleHeader headers[JOINER_BATCH_ROWS];
 	const char *cursors[JOINER_BATCH_ROWS];
 } JoinerTuples;
 
 extern JoinerTuples *joiner_tuples_create(TupleDesc table);
 
-static pg_attribute_always_inline void
-joiner_tuples_prefetch(const JoinerTuples *tuples, int row)
-{
-	joiner_prefetch(tuples->headers[row]->t_bits);
-	if (tuples->reads_far)
-		joiner_prefetch(tuples->headers[row]->t_bits + JOINER_CACHE_LINE);
-}
-
-static inline void
-joiner_tuples_set(JoinerTuples *tuples, int row, HeapTupleHeader tuple)
-{
-	tuples->headers[row] = tuple;
-	joiner_tuples_prefetch(tuples, row);
-}
-
-/* Call when the first "count" rows are set. */
-extern void joiner_tuples_start(JoinerTuples *tuples, int count);
+/* A batch is cleared, has tuples of one or more pages added, and is finished. */
+extern void joiner_tuples_clear(JoinerTuples *tuples);
+extern void joiner_tuples_add(JoinerTuples *tuples, Page page, const OffsetNumber *items,
+							  int count);
+extern void joiner_tuples_finish(JoinerTuples *tuples);
 
 /* The batch has a column for each of the table's.  Others may be loaded on the way. */
 extern void joiner_tuples_load(JoinerTuples *tuples, JoinerBatch *batch, int column);
