@@ -35,8 +35,8 @@ joiner_batch_storage(JoinerBatch *batch, int column)
 
 	if (storage->values == NULL)
 	{
-		storage->values =
-			MemoryContextAlloc(batch->context, batch->capacity * (sizeof(Datum) + sizeof(bool)));
+		storage->values = MemoryContextAllocZero(batch->context,
+												 batch->capacity * (sizeof(Datum) + sizeof(bool)));
 		storage->nulls = (bool *) (storage->values + batch->capacity);
 	}
 	batch->columns[column] = *storage;

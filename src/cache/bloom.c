@@ -9,9 +9,6 @@
 #include "cache/bloom.h"
 #include "cache/memory.h"
 
-#define TRIAL_ROWS 2048
-#define REST_ROWS (64 * TRIAL_ROWS)
-#define WORTHWHILE_PASS_RATE 0.7
 #define BITS_PER_PATTERN 4
 
 uint64 joiner_bloom_patterns[JOINER_BLOOM_PATTERNS];
@@ -41,11 +38,8 @@ joiner_bloom_filter(JoinerBloom *bloom, const uint32 *hashes, JoinerSelection *r
 	const JoinerBloom filter = *bloom;
 	int kept = 0;
 
-	if (bloom->resting > 0)
-	{
-		bloom->resting -= rows->count;
+	if (joiner_trial_rests(&bloom->trial, rows->count))
 		return;
-	}
 	foreach_selected(row, rows)
 	{
 		uint64 missing = joiner_bloom_bits(hashes[row]) & ~*joiner_bloom_word(&filter, hashes[row]);
@@ -53,14 +47,6 @@ joiner_bloom_filter(JoinerBloom *bloom, const uint32 *hashes, JoinerSelection *r
 		rows->rows[kept] = row;
 		kept += missing == 0;
 	}
-	bloom->tested += rows->count;
-	bloom->passed += kept;
+	joiner_trial_note(&bloom->trial, rows->count, kept);
 	rows->count = kept;
-
-	if (bloom->tested >= TRIAL_ROWS)
-	{
-		if (bloom->passed > bloom->tested * WORTHWHILE_PASS_RATE)
-			bloom->resting = REST_ROWS;
-		bloom->tested = bloom->passed = 0;
-	}
 }

@@ -6,6 +6,7 @@
 #define JOINER_BLOOM_H
 
 #include "batch/batch.h"
+#include "batch/trial.h"
 
 #define JOINER_BLOOM_BYTES_PER_KEY 2
 
@@ -13,9 +14,7 @@ typedef struct JoinerBloom
 {
 	uint64 *words;
 	uint32 nwords;
-	int tested; /* rows, since it was last judged */
-	int passed;
-	int resting; /* rows to let through untested */
+	JoinerTrial trial;
 } JoinerBloom;
 
 extern JoinerBloom *joiner_bloom_create(Size bytes);

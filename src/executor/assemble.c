@@ -51,7 +51,7 @@ chain_reset(JoinerReader *reader)
 }
 
 static JoinerReader *
-create_input(JoinerState *state, PlanState *child)
+create_input(JoinerState *state, PlanState *child, List *sieves)
 {
 	JoinerState *joiner = joiner_node_state(child);
 	JoinerReader *heap;
@@ -63,7 +63,7 @@ create_input(JoinerState *state, PlanState *child)
 		*chain = (ChainReader){{chain_next, chain_reset}, joiner};
 		return &chain->reader;
 	}
-	heap = joiner_heap_reader_create(&state->scan.ss.ps, child, state->capacity);
+	heap = joiner_heap_reader_create(&state->scan.ss.ps, child, sieves, state->capacity);
 	return heap != NULL ? heap : joiner_slot_reader_create(child, state->capacity);
 }
 
@@ -165,7 +165,8 @@ create_feed(JoinerState *state, JoinerSide side, const JoinerScope *joined_scope
 			const JoinerSources *sources, const JoinerColumns *columns, const JoinerIndex *index)
 {
 	JoinerScope *scope = palloc(sizeof(JoinerScope));
-	JoinerReader *input = create_input(state, state->children[side]);
+	JoinerReader *input = create_input(state, state->children[side],
+									   side == JOINER_DETAIL ? state->sifter->sieves : NIL);
 
 	*scope = *joined_scope;
 	scope->first_attribute = side == JOINER_MASTER ? sources->first_master + 1 : 1;
@@ -223,12 +224,14 @@ joiner_assemble(JoinerState *state)
 	state->names = (JoinerRowNames){plan, scan_tuple, sources};
 	if (plan->merge_keys != NIL)
 		state->merge = joiner_merge_create(&state->names, columns, state->capacity);
+	state->sifter = joiner_sifter_create(plan, index->keys, &columns[JOINER_DETAIL]);
 	state->tracker = create_tracker(plan, index);
 	state->master_columns_vary = contains_parameter((Node *) columns[JOINER_MASTER].exprs, NULL);
 	for (JoinerSide side = 0; side < JOINER_NUM_SIDES; side++)
 		feeds[side] = create_feed(state, side, scope, &sources, &columns[side], index);
 	state->passes = joiner_passes_create(plan, feeds, index, state->children[JOINER_MASTER]->plan);
 	state->passes->tracker = state->tracker;
+	state->passes->sifter = state->sifter;
 
 	joined = joiner_driver_create(state->passes, scope, &state->names, state->capacity);
 	if (state->merge != NULL)

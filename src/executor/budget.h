@@ -9,7 +9,7 @@ typedef struct JoinerBudget
 {
 	Size cache;	  /* rows and their index */
 	Size buffers; /* for writing files */
-	Size filter;  /* over the keys of spilled master rows */
+	Size filter;  /* over the keys of spilled master rows; without any, for sieves */
 	Size batches;
 	uint64 rows;
 } JoinerBudget;

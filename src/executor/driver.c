@@ -271,7 +271,6 @@ next_detail(Driver *driver, int rows)
 		return NULL;
 	}
 	driver->probe = probe;
-	driver->passes->index->probe(driver->passes->index, probe);
 	if (!needs_unmatched_detail(driver))
 		joiner_select_same(probe->batch->live, &probe->rows);
 	if (probe->single || probe->rows.count == 0)

@@ -190,6 +190,7 @@ static void
 clear_pass(JoinerPasses *passes)
 {
 	joiner_store_clear(passes->store);
+	joiner_sifter_clear(passes->sifter);
 	MemoryContextReset(passes->pass_context);
 	passes->indexed = false;
 	passes->rest[JOINER_DETAIL] = passes->rest[JOINER_MASTER] = NULL;
@@ -299,11 +300,16 @@ joiner_passes_next_detail(JoinerPasses *passes, int rows)
 		passes->indexed = true;
 		note_usage(passes);
 	}
-	joiner_track_probe(passes->tracker, feed->probe.rows.count);
+	joiner_track_probe(passes->tracker, feed->probe.rows.count,
+					   joiner_sifter_collect_dropped(passes->sifter));
 
 	/* Now, so that the index need not hash them again. */
 	if (joiner_passes_defer_rows(passes))
 		joiner_feed_keyed_rows(feed, &feed->probe.rows);
+	passes->index->probe(passes->index, &feed->probe);
+	if (!feed->from_files && !joiner_passes_defer_rows(passes))
+		joiner_sifter_observe(passes->sifter, passes->store, passes->budget.filter,
+							  feed->probe.batch->live->count, feed->probe.rows.count);
 	return &feed->probe;
 }
 

@@ -9,6 +9,7 @@
 #include "executor/budget.h"
 #include "executor/feed.h"
 #include "executor/plan.h"
+#include "executor/sifter.h"
 #include "progress/tracker.h"
 
 /* What EXPLAIN ANALYZE shows, over all scans of the node. */
@@ -42,6 +43,7 @@ typedef struct JoinerPasses
 	struct JoinerParticipant *participant; /* in a parallel join that shares its cache */
 	JoinerUsage usage;
 	JoinerTracker *tracker;
+	JoinerSifter *sifter;
 	MemoryContext context;
 
 	uint64 count; /* of the passes begun in this scan */
@@ -65,7 +67,7 @@ extern JoinerPasses *joiner_passes_create(const JoinerPlan *plan,
 /* Caches the master rows of the next pass; false if there is none. */
 extern bool joiner_passes_begin(JoinerPasses *passes);
 
-/* The pass's next detail rows, with the index ready for them; NULL at the end. */
+/* The pass's next detail rows, looked up in the index; NULL at the end. */
 extern JoinerProbe *joiner_passes_next_detail(JoinerPasses *passes, int rows);
 
 /* Whether some detail rows of this pass are due in a later one. */

@@ -142,6 +142,12 @@ joiner_plan_allows_slabs(const JoinerPlan *plan)
 	return plan->search.keys == NIL && plan->residual == NIL && !joiner_plan_is_checked(plan);
 }
 
+bool
+joiner_plan_allows_sieves(const JoinerPlan *plan)
+{
+	return !plan->sorted && !joiner_plan_keeps_unmatched(plan, JOINER_DETAIL);
+}
+
 const char *
 joiner_plan_strategy_name(const JoinerPlan *plan)
 {

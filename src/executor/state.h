@@ -22,6 +22,7 @@ typedef struct JoinerState
 	JoinerMerge *merge;	  /* or NULL */
 	JoinerSender *sender; /* or NULL */
 	JoinerPasses *passes;
+	JoinerSifter *sifter;
 	JoinerTracker *tracker;	  /* or NULL */
 	bool master_columns_vary; /* they depend on the node's own parameters */
 	JoinerReader *output;

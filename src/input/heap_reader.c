@@ -14,6 +14,7 @@
 #include "miscadmin.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
+#include "storage/buf_internals.h"
 #include "storage/bufmgr.h"
 #include "utils/guc.h"
 #include "utils/rel.h"
@@ -23,6 +24,7 @@
 #include "batch/projection.h"
 #include "compat.h"
 #include "input/input.h"
+#include "input/sieve.h"
 #include "input/tuples.h"
 
 /* Few enough for the smallest buffer pool to bear a join of many tables. */
@@ -36,9 +38,14 @@ typedef struct HeapReader
 	SeqScanState *scan;
 	JoinerFilter *filter;
 	JoinerTuples *tuples;
+	List *early_sieves; /* before the filter */
+	List *late_sieves;
+	uint64 rows_tested; /* by the filter */
+	uint64 rows_removed;
 
 	int next_visible; /* in the scan's list for its page */
 	int nvisible;
+	Buffer last_buffer;
 	bool done;
 	int npins;
 	int max_pins;
@@ -63,18 +70,22 @@ release_pins(HeapReader *heap)
 }
 
 /*
- * A table that was read in order often lies in consecutive buffers.  This asks for the line
- * pointers that the scan would wait for there; a wrong guess does no harm.
+ * A table that was read in order often lies in consecutive buffers.  While it seems to, this asks
+ * for the next one before the scan has looked it up; a wrong guess does no harm.
  */
 static void
-anticipate_next_page(Buffer buffer)
+anticipate_next_page(HeapReader *heap, Buffer buffer)
 {
-	PageHeader page = (PageHeader) BufferGetPage(buffer);
+	Buffer previous = heap->last_buffer;
 
-	if (BufferIsLocal(buffer) || buffer == NBuffers)
+	heap->last_buffer = buffer;
+	if (BufferIsLocal(buffer) || buffer != previous + 1 || buffer == NBuffers)
 		return;
-	for (int offset = 0; offset < page->pd_lower; offset += JOINER_CACHE_LINE)
-		joiner_prefetch((char *) BufferGetPage(buffer + 1) + offset);
+
+	/* Descriptors are numbered from 0, and buffers from 1. */
+	joiner_prefetch(GetBufferDescriptor(buffer));
+	for (int offset = 0; offset < BLCKSZ; offset += JOINER_CACHE_LINE)
+		joiner_prefetch((char *) BufferGetBlock(buffer + 1) + offset);
 }
 
 /* Moves the scan to the next page that has visible tuples. */
@@ -92,7 +103,7 @@ turn_page(HeapReader *heap)
 		!table_scan_getnextslot(&scan->rs_base, ForwardScanDirection, node->ss_ScanTupleSlot);
 	if (heap->done)
 		return false;
-	anticipate_next_page(scan->rs_cbuf);
+	anticipate_next_page(heap, scan->rs_cbuf);
 	heap->next_visible = (int) scan->rs_cindex;
 	heap->nvisible = (int) scan->rs_ntuples;
 	scan->rs_cindex = scan->rs_ntuples - 1;
@@ -114,6 +125,30 @@ take_tuples(HeapReader *heap, int wanted)
 	heap->next_visible += count;
 }
 
+static void
+sift(HeapReader *heap, const List *sieves, double pass_rate)
+{
+	ListCell *cell;
+
+	foreach(cell, sieves)
+	{
+		JoinerSieve *sieve = lfirst(cell);
+
+		sieve->dropped += joiner_sieve_apply(sieve, &heap->batch) * pass_rate;
+	}
+}
+
+static void
+apply_filter(HeapReader *heap)
+{
+	int before = heap->live.count;
+	int removed = joiner_filter_apply(heap->filter, &heap->batch);
+
+	InstrCountFiltered1(heap->scan, removed);
+	heap->rows_tested += before;
+	heap->rows_removed += removed;
+}
+
 static JoinerBatch *
 heap_next(JoinerReader *reader, int rows)
 {
@@ -132,16 +167,17 @@ heap_next(JoinerReader *reader, int rows)
 		take_tuples(heap, rows - tuples->count);
 	if (tuples->count > 0)
 	{
-		int removed;
-
 		batch = &heap->batch;
 		joiner_tuples_finish(tuples);
 		joiner_select_first(&heap->live, tuples->count);
 		joiner_batch_start(batch, &heap->live);
-		removed = joiner_filter_apply(heap->filter, batch);
-		InstrCountFiltered1(child, removed);
+		sift(heap, heap->early_sieves,
+			 1 - (double) heap->rows_removed / (double) Max(heap->rows_tested, 1));
+		apply_filter(heap);
 	}
 	joiner_child_leave(child, batch);
+	if (batch != NULL)
+		sift(heap, heap->late_sieves, 1);
 	return batch;
 }
 
@@ -182,8 +218,25 @@ is_plain_heap_scan(PlanState *child)
 	return lowest < 0 || lowest + FirstLowInvalidHeapAttributeNumber > 0;
 }
 
+static void
+take_on_sieve(HeapReader *heap, JoinerSieve *sieve, const JoinerScope *scope)
+{
+	PlanState *child = &heap->scan->ss.ps;
+
+	sieve->column = joiner_scope_column(
+		scope, list_nth_node(TargetEntry, child->plan->targetlist, sieve->target)->expr);
+	if (sieve->column < 0)
+		return;
+
+	/* EXPLAIN counts what the filter does to every row; and a key that lies far in is dear. */
+	if (child->instrument == NULL && heap->tuples->attributes[sieve->column].offset >= 0)
+		heap->early_sieves = lappend(heap->early_sieves, sieve);
+	else
+		heap->late_sieves = lappend(heap->late_sieves, sieve);
+}
+
 JoinerReader *
-joiner_heap_reader_create(PlanState *parent, PlanState *child, int capacity)
+joiner_heap_reader_create(PlanState *parent, PlanState *child, List *sieves, int capacity)
 {
 	HeapReader *heap;
 	Relation table;
@@ -206,6 +259,8 @@ joiner_heap_reader_create(PlanState *parent, PlanState *child, int capacity)
 
 	scope = joiner_scope_create(parent, RelationGetDescr(table), 1);
 	heap->filter = joiner_filter_create(scope, child->plan->qual);
+	foreach(cell, sieves)
+		take_on_sieve(heap, lfirst(cell), scope);
 	foreach(cell, child->plan->targetlist)
 		columns.exprs = lappend(columns.exprs, lfirst_node(TargetEntry, cell)->expr);
 	return joiner_projection_create(&heap->reader, scope, &columns, capacity);

@@ -13,11 +13,14 @@
 /* Reads any plan, a row at a time. */
 extern JoinerReader *joiner_slot_reader_create(PlanState *child, int capacity);
 
-/* Reads a plain heap scan a page at a time; NULL if the child is anything else. */
-extern JoinerReader *joiner_heap_reader_create(PlanState *parent, PlanState *child, int capacity);
-
-/* A reader that does a child's work for it brackets each batch with these, as ExecProcNode would.
+/*
+ * Reads a plain heap scan a page at a time; NULL if the child is anything else.  It takes on those
+ * of the JoinerSieves that are for a column of the table.
  */
+extern JoinerReader *joiner_heap_reader_create(PlanState *parent, PlanState *child, List *sieves,
+											   int capacity);
+
+/* A reader that does a child's work brackets each batch with these, as ExecProcNode would. */
 static inline void
 joiner_child_enter(PlanState *child)
 {

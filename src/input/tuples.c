@@ -15,6 +15,10 @@
 
 #define NO_POSITION PG_INT32_MAX
 #define INSPECTION_LAG 64
+#define PLAIN_HEADER MAXALIGN(SizeofHeapTupleHeader)
+
+/* Two requests this far apart cover all that lies between them. */
+#define NEXT_LINE (JOINER_CACHE_LINE - MAXIMUM_ALIGNOF)
 
 JoinerTuples *
 joiner_tuples_create(TupleDesc table)
@@ -50,51 +54,44 @@ joiner_tuples_clear(JoinerTuples *tuples)
 {
 	tuples->count = tuples->inspected = 0;
 	tuples->flags = tuples->odd_widths = 0;
+	tuples->last_reach = tuples->reach;
+	tuples->reach = 0;
 	tuples->position = NO_POSITION;
 }
 
-static pg_attribute_always_inline void
-list_tuple(HeapTupleHeader *header, Page page, OffsetNumber item, bool reads_far)
+static pg_attribute_always_inline HeapTupleHeader
+find_tuple(Page page, OffsetNumber item, Size reach)
 {
 	HeapTupleHeader tuple = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, item));
 
-	joiner_prefetch(tuple->t_bits);
-	if (reads_far)
-		joiner_prefetch(tuple->t_bits + JOINER_CACHE_LINE);
-	*header = tuple;
+	joiner_prefetch(&tuple->t_infomask);
+	joiner_prefetch((const char *) tuple + reach);
+	return tuple;
 }
 
 /* Listing waits for memory, so it has time to inspect the headers that have arrived. */
-static pg_attribute_always_inline void
-add_tuples(JoinerTuples *tuples, Page page, const OffsetNumber *items, int count, bool reads_far)
+void
+joiner_tuples_add(JoinerTuples *tuples, Page page, const OffsetNumber *items, int count)
 {
 	HeapTupleHeader *headers = tuples->headers + tuples->count;
-	int unhurried = Min(count, INSPECTION_LAG - (tuples->count - tuples->inspected));
+	int64 too_early = Min(count, INSPECTION_LAG - (tuples->count - tuples->inspected));
+	Size reach = PLAIN_HEADER + tuples->last_reach;
 	uint32 ncolumns = tuples->table->natts;
 	uint32 flags = 0;
 	uint32 odd_widths = 0;
 
-	for (int i = 0; i < unhurried; i++)
-		list_tuple(&headers[i], page, items[i], reads_far);
-	for (int i = unhurried; i < count; i++)
+	for (int64 i = 0; i < too_early; i++)
+		headers[i] = find_tuple(page, items[i], reach);
+	for (int64 i = too_early; i < count; i++)
 	{
 		flags |= headers[i - INSPECTION_LAG]->t_infomask;
 		odd_widths |= headers[i - INSPECTION_LAG]->t_infomask2 ^ ncolumns;
-		list_tuple(&headers[i], page, items[i], reads_far);
+		headers[i] = find_tuple(page, items[i], reach);
 	}
 	tuples->count += count;
-	tuples->inspected += count - unhurried;
+	tuples->inspected += count - (int) too_early;
 	tuples->flags |= flags;
 	tuples->odd_widths |= odd_widths;
-}
-
-void
-joiner_tuples_add(JoinerTuples *tuples, Page page, const OffsetNumber *items, int count)
-{
-	if (tuples->reads_far)
-		add_tuples(tuples, page, items, count, true);
-	else
-		add_tuples(tuples, page, items, count, false);
 }
 
 /* Columns are missing where they are NULL, or were added after the tuple was written. */
@@ -185,22 +182,49 @@ continues_run(const JoinerAttribute *attribute)
 		   attribute->alignment == attribute[-1].alignment && !attribute->loads_in_passing;
 }
 
-/* Over the next column and, short of "end", any like it that follow. */
-static pg_attribute_always_inline void
-step_over_run(JoinerTuples *tuples, const JoinerSelection *live, int end, int length)
+/* Moves the position past the next column and, short of "end", any like it that follow. */
+static int
+take_run(JoinerTuples *tuples, int end)
 {
-	JoinerAttribute attribute = tuples->attributes[tuples->position];
 	int count = 1;
 
 	while (++tuples->position < end && continues_run(&tuples->attributes[tuples->position]))
 		count++;
+	return count;
+}
+
+static void
+step_over_fixed(JoinerTuples *tuples, const JoinerSelection *live, int end)
+{
+	JoinerAttribute attribute = tuples->attributes[tuples->position];
+	Size stride = TYPEALIGN(attribute.alignment, attribute.length);
+	Size bytes = (take_run(tuples, end) - 1) * stride + attribute.length;
+
 	foreach_selected(row, live)
+		tuples->cursors[row] = skip_padding(tuples->cursors[row], attribute, 0) + bytes;
+}
+
+/* Two rows at a time, since each length has to be waited for. */
+static void
+step_over_variable(JoinerTuples *tuples, const JoinerSelection *live, int end)
+{
+	JoinerAttribute attribute = tuples->attributes[tuples->position];
+	int count = take_run(tuples, end);
+
+	for (int at = 0; at < live->count; at += 2)
 	{
-		const char *cursor = tuples->cursors[row];
+		const char **first = &tuples->cursors[live->rows[at]];
+		const char **second = &tuples->cursors[live->rows[Min(at + 1, live->count - 1)]];
+		const char *a = *first;
+		const char *b = *second;
 
 		for (int i = 0; i < count; i++)
-			cursor = skip_value(cursor, attribute, length);
-		tuples->cursors[row] = cursor;
+		{
+			a = skip_value(a, attribute, -1);
+			b = skip_value(b, attribute, -1);
+		}
+		*first = a;
+		*second = b;
 	}
 }
 
@@ -222,12 +246,12 @@ step(JoinerTuples *tuples, const JoinerSelection *live, int end)
 	int length = tuples->attributes[tuples->position].length;
 
 	end = Min(end, tuples->first_gap);
-	if (tuples->position >= tuples->first_gap)
-		step_with_gaps(tuples, live);
-	else if (length == -1)
-		step_over_run(tuples, live, end, -1);
+	if (length == -1 && tuples->position < end)
+		step_over_variable(tuples, live, end);
+	else if (length > 0 && tuples->position < end)
+		step_over_fixed(tuples, live, end);
 	else
-		step_over_run(tuples, live, end, length);
+		step_with_gaps(tuples, live);
 }
 
 static void
@@ -299,8 +323,6 @@ walk_to(JoinerTuples *tuples, JoinerBatch *batch, int column)
 {
 	const JoinerSelection *live = batch->live;
 
-	if (live->count > tuples->count / 2 && tuples->attributes[column].offset < 0)
-		tuples->reads_far = true;
 	if (tuples->position > column)
 	{
 		if (tuples->position != NO_POSITION && live->count > tuples->rows_walked / 2)
@@ -319,7 +341,11 @@ walk_to(JoinerTuples *tuples, JoinerBatch *batch, int column)
 void
 joiner_tuples_load(JoinerTuples *tuples, JoinerBatch *batch, int column)
 {
-	if (column >= tuples->first_gap || tuples->attributes[column].offset < 0)
+	int offset = tuples->attributes[column].offset;
+
+	if (batch->live->count > tuples->count / 2)
+		tuples->reach = Max(tuples->reach, offset >= 0 ? offset : NEXT_LINE);
+	if (column >= tuples->first_gap || offset < 0)
 		walk_to(tuples, batch, column);
 	load_column(tuples, batch, column);
 }

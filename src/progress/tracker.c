@@ -245,10 +245,11 @@ joiner_track_pass(JoinerTracker *tracker, uint64 cached_rows)
 }
 
 void
-joiner_track_probe(JoinerTracker *tracker, int detail_rows)
+joiner_track_probe(JoinerTracker *tracker, int detail_rows, int dropped)
 {
 	if (!follows_passes(tracker))
 		return;
+	tracker->inputs[JOINER_DETAIL].rows += dropped;
 	joiner_track_phase(tracker, JOINER_PHASE_PROBING);
-	tracker->passes.detail_rows += detail_rows;
+	tracker->passes.detail_rows += detail_rows + dropped;
 }

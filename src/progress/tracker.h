@@ -35,7 +35,7 @@ extern void joiner_track_phase(JoinerTracker *tracker, JoinerPhase phase);
 /* A pass has cached its master rows. */
 extern void joiner_track_pass(JoinerTracker *tracker, uint64 cached_rows);
 
-/* That many more detail rows are about to meet them. */
-extern void joiner_track_probe(JoinerTracker *tracker, int detail_rows);
+/* That many more detail rows are about to meet them, and that many were dropped unread. */
+extern void joiner_track_probe(JoinerTracker *tracker, int detail_rows, int dropped);
 
 #endif /* JOINER_TRACKER_H */

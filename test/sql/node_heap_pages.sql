@@ -28,6 +28,26 @@ FROM (VALUES
 	('t, t.ctid, t.tableoid', 'true')
 ) AS v(columns, filter);
 
+-- A first NULL in each place, in columns of every alignment, and beyond the bitmap's first byte.
+CREATE TABLE gaps (k int, a bool, b int8, c int2, d macaddr, e macaddr, f text, g text, h int4, i timetz, j timetz, l int8);
+INSERT INTO gaps
+SELECT n, CASE WHEN place <> 0 THEN true END, nullif(place, 1), nullif(place, 2), CASE WHEN place <> 3 THEN mac END,
+       CASE WHEN place <> 4 THEN mac END, nullif(place, 5), repeat('x', nullif(place, 6) * 20), nullif(place, 7),
+       CASE WHEN place <> 8 THEN noon END, CASE WHEN place <> 9 THEN noon END, nullif(place, 10)
+FROM generate_series(1, 3000) AS n,
+     LATERAL (SELECT CASE WHEN n % 3 = 1 AND n % 4 = 0 THEN 10 - n / 275 ELSE 11 + n % 3 END, lpad(to_hex(n), 12, '0')::macaddr,
+                     timetz '12:00+01' + n * interval '1s') AS v(place, mac, noon);
+SELECT columns, compare(format('SELECT %s FROM gaps JOIN keys ON gaps.k = keys.k AND MARK', columns), few_rows => 500)
+FROM unnest('{gaps.*, l, "j, e, b", "h, f, d"}'::text[]) AS columns;
+
+-- Comparisons with a constant, at the ends of the type's range too.
+CREATE TABLE ends AS SELECT 1 AS k, unnest('{-9223372036854775808, -1, 0, 1, 9223372036854775807, NULL}'::int8[]) AS v;
+SELECT operator, array_agg(split_part(compare(format('SELECT v FROM ends JOIN keys ON ends.k = keys.k AND MARK WHERE v %s %L',
+                                                     operator, bound)), ' ', 1) ORDER BY bound)
+FROM unnest('{<, <=, =, <>, >=, >}'::text[]) WITH ORDINALITY AS o(operator, place),
+     unnest('{-9223372036854775808, 0, 9223372036854775807}'::int8[]) AS bound
+GROUP BY operator, place ORDER BY place;
+
 -- The scan's counts in EXPLAIN and in the table's statistics.
 \set query 'SELECT t.k FROM t JOIN keys ON t.k = keys.k AND joiner.marker(''master=t2'') WHERE flag'
 SELECT (scan -> 'Actual Rows')::int, scan -> 'Actual Loops', scan -> 'Rows Removed by Filter'

@@ -48,6 +48,11 @@ SELECT type1, type2, compare_keys(type1, coalesce(type2, type1), keys::text[]) F
 	('pair', NULL, '{"(1,a)", "(1,)", "(,)"}')
 ) AS v(type1, type2, keys);
 
+-- Long keys that differ in one byte, wherever that is.
+SELECT compare_keys('text', 'text', ARRAY(SELECT overlay(repeat('x', length) PLACING 'y' FROM place)
+                                          FROM unnest('{15, 16, 17, 31, 32, 33, 49}'::int[]) AS length,
+                                               generate_series(1, length) AS place));
+
 -- Several columns, and expressions.
 CREATE TABLE a AS SELECT nullif(n % 6, 0) AS i, nullif(n % 5, 0)::text AS t, n FROM generate_series(1, 90) AS n;
 CREATE TABLE b AS SELECT nullif(n % 7, 0)::int8 AS i, nullif(n % 4, 0)::text AS t, n FROM generate_series(1, 56) AS n;
@@ -85,6 +90,13 @@ INSERT INTO squeezed SELECT k, payload || '' FROM plain;
 INSERT INTO outside SELECT k, payload || '' FROM plain;
 SELECT t1, t2, compare(format('SELECT * FROM %s a JOIN %s b ON a.k = b.k AND MARK', t1, t2))
 FROM (VALUES ('plain', 'squeezed'), ('squeezed', 'outside'), ('outside', 'plain')) AS v(t1, t2);
+
+-- Keys that all have one hash fill bucket after bucket.
+CREATE FUNCTION one_hash(int) RETURNS int IMMUTABLE LANGUAGE sql RETURN 5;
+CREATE FUNCTION same(int, int) RETURNS bool IMMUTABLE STRICT LANGUAGE plpgsql AS 'BEGIN RETURN $1 = $2; END';
+CREATE OPERATOR ==== (leftarg = int, rightarg = int, function = same, commutator = ====, hashes);
+CREATE OPERATOR CLASS crowded_ops FOR TYPE int USING hash AS OPERATOR 1 ====, FUNCTION 1 one_hash(int);
+SELECT compare('SELECT * FROM a FULL JOIN b ON a.n / 2 ==== b.n AND MARK', few_rows => 20);
 
 -- Enough keys that some share all 32 bits of their hash.
 CREATE TABLE many AS SELECT md5(n::text) AS k, n FROM generate_series(1, 250000) AS n;

@@ -1,0 +1,35 @@
+/*
+ * sifter.h
+ *		Decides which keys get a sieve in the detail's scan, and fills them when that will pay.
+ */
+#ifndef JOINER_SIFTER_H
+#define JOINER_SIFTER_H
+
+#include "executor/plan.h"
+
+typedef struct JoinerSifter
+{
+	List *sieves;
+	List *master_columns; /* for each of them */
+	MemoryContext context;
+
+	/* Since the cache was filled. */
+	uint64 lookups;
+	uint64 misses;
+	bool filled;
+} JoinerSifter;
+
+extern JoinerSifter *joiner_sifter_create(const JoinerPlan *plan, const JoinerKeys *keys,
+										  const JoinerColumns *detail);
+
+/* After each probe of a cache that holds the whole master.  The sieves may take "memory". */
+extern void joiner_sifter_observe(JoinerSifter *sifter, const JoinerStore *store, Size memory,
+								  int lookups, int found);
+
+/* How many rows the sieves have dropped since the last call. */
+extern int joiner_sifter_collect_dropped(JoinerSifter *sifter);
+
+/* When the cache is emptied. */
+extern void joiner_sifter_clear(JoinerSifter *sifter);
+
+#endif /* JOINER_SIFTER_H */
