@@ -18,6 +18,7 @@
 #include "batch/operators.h"
 
 #define NUM_OPERANDS 2
+#define NOT_EQUAL (JOINER_IF_LESS | JOINER_IF_GREATER)
 
 typedef struct Operand
 {
@@ -162,6 +163,35 @@ compare_integers(JoinerOutcomes outcomes, OperandValues left, OperandValues righ
 	live->count = kept;
 }
 
+/* The common case, with less to do for each row. */
+static void
+compare_with_constant(JoinerOutcomes outcomes, OperandValues column, int64 constant,
+					  JoinerSelection *live)
+{
+	/* What passes is one stretch of values, which for <> wraps around. */
+	uint64 gap = !(outcomes & JOINER_IF_EQUAL);
+	uint64 first =
+		outcomes & JOINER_IF_LESS && outcomes != NOT_EQUAL ? PG_INT64_MIN : constant + gap;
+	uint64 last =
+		outcomes & JOINER_IF_GREATER && outcomes != NOT_EQUAL ? PG_INT64_MAX : constant - gap;
+	Size kept = 0;
+
+	/* Nothing passes these, which a stretch cannot say. */
+	if ((outcomes == JOINER_IF_LESS && constant == PG_INT64_MIN) ||
+		(outcomes == JOINER_IF_GREATER && constant == PG_INT64_MAX))
+		live->count = 0;
+	if (column.nulls != joiner_no_nulls)
+		joiner_select_unless(live, column.nulls);
+	foreach_selected(row, live)
+	{
+		uint64 value = joiner_datum_integer(column.values[row], column.width);
+
+		live->rows[kept] = row;
+		kept += value - first <= last - first;
+	}
+	live->count = (int) kept;
+}
+
 static void
 call_operator(FunctionCallInfo call, OperandValues left, OperandValues right, JoinerSelection *live,
 			  ExprContext *econtext)
@@ -194,10 +224,13 @@ apply_operation(Clause *clause, JoinerBatch *batch, ExprContext *econtext)
 	OperandValues left = operand_values(&clause->operands[0], batch);
 	OperandValues right = operand_values(&clause->operands[1], batch);
 
-	if (clause->call == NULL)
-		compare_integers(clause->outcomes, left, right, batch->live);
-	else
+	if (clause->call != NULL)
 		call_operator(clause->call, left, right, batch->live, econtext);
+	else if (left.mask != 0 && right.mask == 0 && !right.nulls[0])
+		compare_with_constant(clause->outcomes, left,
+							  joiner_datum_integer(right.values[0], right.width), batch->live);
+	else
+		compare_integers(clause->outcomes, left, right, batch->live);
 }
 
 static void

@@ -21,13 +21,20 @@ struct JoinerMembership
 	JoinerKeyKind kind;
 	int nconstants;
 	JoinerKeyBytes constants[MAX_CONSTANTS];
+	bool is_initial[PG_UINT8_MAX + 1]; /* a value that starts with this byte may be a member */
 };
 
 static void
 add_constant(JoinerMembership *test, Datum value)
 {
-	test->constants[test->nconstants++] =
+	JoinerKeyBytes bytes =
 		joiner_key_bytes(test->kind, PointerGetDatum(PG_DETOAST_DATUM_PACKED(value)));
+
+	test->constants[test->nconstants++] = bytes;
+	if (bytes.length > 0)
+		test->is_initial[(uint8) bytes.data[0]] = true;
+	else
+		memset(test->is_initial, true, sizeof(test->is_initial));
 }
 
 static bool
@@ -80,7 +87,7 @@ joiner_membership_create(const JoinerScope *scope, Expr *clause)
 	return memcpy(palloc(sizeof(test)), &test, sizeof(test));
 }
 
-static inline bool
+static pg_attribute_always_inline bool
 is_member(const JoinerMembership *test, JoinerKeyKind kind, Datum value)
 {
 	JoinerKeyBytes bytes = joiner_key_bytes(kind, value);
@@ -111,6 +118,27 @@ toasted_is_member(const JoinerMembership *test, Datum value)
 	return found;
 }
 
+/* Most values that differ do so at once, and this has no branch to guess wrong on them. */
+static void
+narrow_by_initials(const JoinerMembership *test, JoinerBatch *batch)
+{
+	JoinerVector vector = joiner_batch_column(batch, test->column);
+	JoinerSelection *live = batch->live;
+	Size kept = 0;
+
+	if (joiner_may_have_nulls(vector))
+		joiner_select_unless(live, vector.nulls);
+	foreach_selected(row, live)
+	{
+		const char *value = DatumGetPointer(vector.values[row]);
+		bool is_short = VARATT_IS_SHORT(value) && VARSIZE_SHORT(value) > VARHDRSZ_SHORT;
+
+		live->rows[kept] = row;
+		kept += likely(is_short) ? test->is_initial[(uint8) *VARDATA_SHORT(value)] : 1;
+	}
+	live->count = (int) kept;
+}
+
 static pg_attribute_always_inline void
 narrow(const JoinerMembership *test, JoinerKeyKind kind, JoinerBatch *batch)
 {
@@ -122,8 +150,6 @@ narrow(const JoinerMembership *test, JoinerKeyKind kind, JoinerBatch *batch)
 	{
 		const char *value = DatumGetPointer(vector.values[row]);
 
-		if (vector.nulls[row])
-			continue;
 		live->rows[kept] = row;
 		kept += unlikely(VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value))
 					? toasted_is_member(test, vector.values[row])
@@ -135,6 +161,7 @@ narrow(const JoinerMembership *test, JoinerKeyKind kind, JoinerBatch *batch)
 void
 joiner_membership_apply(const JoinerMembership *test, JoinerBatch *batch)
 {
+	narrow_by_initials(test, batch);
 	if (test->kind == JOINER_KEY_PADDED)
 		narrow(test, JOINER_KEY_PADDED, batch);
 	else
