@@ -143,6 +143,12 @@ joiner_plan_allows_slabs(const JoinerPlan *plan)
 }
 
 bool
+joiner_plan_allows_lookups(const JoinerPlan *plan, JoinerSide side)
+{
+	return plan->type == JOIN_INNER || (plan->type != JOIN_FULL && side != plan->left);
+}
+
+bool
 joiner_plan_allows_sieves(const JoinerPlan *plan)
 {
 	return !plan->sorted && !joiner_plan_keeps_unmatched(plan, JOINER_DETAIL);

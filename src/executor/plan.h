@@ -49,6 +49,9 @@ extern JoinerGoal joiner_plan_goal(const JoinerPlan *plan);
 /* Whether a range search for this join can be split into slabs. */
 extern bool joiner_plan_allows_slabs(const JoinerPlan *plan);
 
+/* Whether a nested loop could run the join, with that side as its inner input. */
+extern bool joiner_plan_allows_lookups(const JoinerPlan *plan, JoinerSide side);
+
 /* Whether a detail row that has no match may go unread. */
 extern bool joiner_plan_allows_sieves(const JoinerPlan *plan);
 

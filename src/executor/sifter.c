@@ -5,7 +5,9 @@
 #include "postgres.h"
 
 #include "port/pg_bitutils.h"
+#include "utils/lsyscache.h"
 
+#include "batch/operators.h"
 #include "cache/memory.h"
 #include "executor/sifter.h"
 #include "input/sieve.h"
@@ -14,6 +16,18 @@
 #define BITS_PER_KEY 32
 #define MIN_BITS 32768
 #define MAX_BITS (UINT64CONST(1) << 28)
+
+/* A sieve reads the low 32 bits of a column. */
+bool
+joiner_key_suits_sieve(Expr *key)
+{
+	const OpExpr *op = joiner_key_operator(key);
+	Expr *operand = joiner_strip_relabel(list_nth(op->args, JOINER_DETAIL));
+
+	return !joiner_key_matches_nulls(key) && IsA(operand, Var) &&
+		   joiner_key_kind(op->opno, op->inputcollid) == JOINER_KEY_INTEGER &&
+		   get_typlen(castNode(Var, operand)->vartype) >= (int) sizeof(uint32);
+}
 
 JoinerSifter *
 joiner_sifter_create(const JoinerPlan *plan, const JoinerKeys *keys, const JoinerColumns *detail)
@@ -28,8 +42,7 @@ joiner_sifter_create(const JoinerPlan *plan, const JoinerKeys *keys, const Joine
 		const Expr *operand = list_nth(detail->exprs, key->column[JOINER_DETAIL]);
 		JoinerSieve *sieve;
 
-		if (key->kind != JOINER_KEY_INTEGER || key->nulls_match || !IsA(operand, Var) ||
-			key->width[JOINER_DETAIL] < (int) sizeof(uint32))
+		if (!joiner_key_suits_sieve(list_nth(plan->search.keys, (int) (key - keys->keys))))
 			continue;
 		sieve = palloc(sizeof(JoinerSieve));
 		*sieve = (JoinerSieve){.target = ((const Var *) operand)->varattno - 1, .column = -1};

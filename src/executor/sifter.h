@@ -19,6 +19,9 @@ typedef struct JoinerSifter
 	bool filled;
 } JoinerSifter;
 
+/* For one of a search's keys. */
+extern bool joiner_key_suits_sieve(Expr *key);
+
 extern JoinerSifter *joiner_sifter_create(const JoinerPlan *plan, const JoinerKeys *keys,
 										  const JoinerColumns *detail);
 

@@ -2,44 +2,40 @@
  * cost.c
  *		What the node costs, in the planner's units.
  *
- * The server charges a Hash Join about a fifth of the time that it takes, next to a scan.  The
- * constants are rough shares of the node's time on that same scale, so that the two compare fairly.
+ * The node's steps are added up as time, and charged at the rate that a Hash Join is, so that the
+ * two compare fairly.  That is a fraction of the rate for a scan.
  */
 #include "postgres.h"
 
 #include <math.h>
 
-#include "access/htup_details.h"
-#include "catalog/pg_am.h"
 #include "miscadmin.h"
-#include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 
 #include "executor/budget.h"
+#include "executor/sifter.h"
 #include "executor/slab_split.h"
 #include "planner/cost.h"
+#include "planner/lookup_rival.h"
+#include "planner/scan_cost.h"
 #include "planner/search_cost.h"
+#include "planner/times.h"
 #include "pushdown/tables.h"
 
-/* In multiples of cpu_tuple_cost. */
+/* In multiples of cpu_tuple_cost.  The server charges from 0.25 to 1.4, by what it can prove. */
+#define HASH_JOIN_ROW 0.6
+
+/* Likewise.  Shared memory is slower to set up, map and read. */
 #define SET_UP 500.0
 #define SET_UP_SHARING 10000.0
-#define CACHE_ROW 0.4
-#define INDEX_ROW 0.1
-#define SHARE_ROW 0.4 /* shared memory is slower to set up, map and read */
-#define HASH_KEY 0.03
-#define LOOK_UP 0.02
-#define LOOK_UP_FAR 0.06 /* more, in a cache that is larger than the processor's */
-#define CANDIDATE 0.02
-#define LIST_PAIR 0.3 /* more, where a detail row may have several */
-#define EMIT_ROW 0.08
-#define SPILL_ROW 0.3
+#define SHARE_ROW 0.2
+
+/* Of the time to cache a row, and of the time for a match. */
+#define INDEXING_SHARE 0.4
+#define RETURNING_SHARE 0.5
 
 #define PROCESSOR_CACHE_BYTES (8.0 * 1024 * 1024)
-
-/* The part of a scan's work on each tuple that reading a page at a time saves. */
-#define PAGE_AT_A_TIME_SAVING 0.7
 
 /* A Hash Join is charged for no more of its key expressions, though it computes them twice. */
 #define KEY_EXPRESSION_SHARE 0.5
@@ -50,40 +46,19 @@
 /* A row's header, and its share of the index. */
 #define CACHE_BYTES_PER_ROW 32
 
-/* For each tuple: fetching it, and the clauses that compare a column with a constant. */
 static Cost
-batched_scan_cost(const RelOptInfo *rel)
+cost_of(double ns)
 {
-	Cost cost = cpu_tuple_cost;
-	ListCell *cell;
-
-	foreach(cell, rel->baserestrictinfo)
-	{
-		const RestrictInfo *info = lfirst_node(RestrictInfo, cell);
-
-		if (is_opclause(info->clause) && IsA(get_leftop(info->clause), Var) &&
-			!contain_var_clause(get_rightop(info->clause)))
-			cost += Max(0, Min(info->eval_cost.per_tuple, cpu_operator_cost));
-	}
-	return cost;
-}
-
-static Cost
-input_cost(const Path *path)
-{
-	const RelOptInfo *rel = path->parent;
-	double share = rel->rows > 0 ? Min(path->rows / rel->rows, 1) : 1;
-
-	if (path->pathtype != T_SeqScan)
-		return path->total_cost;
-	return path->total_cost - PAGE_AT_A_TIME_SAVING * batched_scan_cost(rel) * rel->tuples * share;
+	return ns / NS_HASH_JOIN_ROW * HASH_JOIN_ROW * cpu_tuple_cost;
 }
 
 /* A foreign table may be sent keys, and then is not read whole. */
 static Cost
 least_input_cost(PlannerInfo *root, const RelOptInfo *rel)
 {
-	return joiner_foreign_tables(root, rel) != NIL ? 0 : input_cost(rel->cheapest_total_path);
+	return joiner_foreign_tables(root, rel) != NIL
+			   ? 0
+			   : joiner_input_cost(rel->cheapest_total_path) * JOINER_LEAST_INPUT_SHARE;
 }
 
 Cost
@@ -112,7 +87,7 @@ key_cost(const JoinerOffer *offer, JoinerSide side, Cost *startup)
 	foreach(cell, offer->plan.search.keys)
 		operands = lappend(operands, list_nth(joiner_key_operator(lfirst(cell))->args, side));
 	return KEY_EXPRESSION_SHARE * per_row(offer, operands, startup) +
-		   list_length(operands) * HASH_KEY * cpu_tuple_cost;
+		   list_length(operands) * cost_of(NS_LOOK_UP);
 }
 
 /* The fraction of all pairs for which the clauses hold. */
@@ -157,7 +132,7 @@ static Cost
 spill_side(const Path *path, double rows)
 {
 	return rows *
-		   (SPILL_ROW * cpu_tuple_cost + packed_bytes(path) / BLCKSZ * SPILL_PAGE * seq_page_cost);
+		   (cost_of(NS_SPILL_ROW) + packed_bytes(path) / BLCKSZ * SPILL_PAGE * seq_page_cost);
 }
 
 static double
@@ -200,11 +175,26 @@ candidates_cost(const JoinerOffer *offer, double candidates, Cost *startup)
 	Cost test = per_row(offer, offer->residual, startup);
 
 	if (!offer->plan.master_is_unique || offer->plan.search.strategy != JOINER_STRATEGY_HASH)
-		return candidates * (test + (CANDIDATE + LIST_PAIR) * cpu_tuple_cost);
+		return candidates * (test + cost_of(NS_LIST_PAIR));
 
 	/* This count is often too low, but it is the one that a Hash Join is charged for. */
-	return candidates * CANDIDATE * cpu_tuple_cost +
+	return candidates * cost_of(NS_MATCH * (1 - RETURNING_SHARE)) +
 		   Min(candidates, offer->paths[JOINER_DETAIL]->rows * offer->match_fraction) * test;
+}
+
+/* Of reading the detail, if the master fits in the cache. */
+static Cost
+sieve_saving(const JoinerOffer *offer, double candidates)
+{
+	const Path *detail = offer->paths[JOINER_DETAIL];
+	ListCell *cell;
+
+	if (!joiner_plan_allows_sieves(&offer->plan) || candidates > detail->rows / 2)
+		return 0;
+	foreach(cell, offer->plan.search.keys)
+		if (joiner_key_suits_sieve(lfirst(cell)))
+			return joiner_sievable_cost(detail) * (1 - candidates / detail->rows);
+	return 0;
 }
 
 void
@@ -218,23 +208,22 @@ joiner_cost(const JoinerOffer *offer, Path *path)
 	double outputs = Min(path->rows, candidates + detail->rows + master_rows);
 	double loads = count_loads(offer, &terms);
 	Cost startup = (offer->shares_cache ? SET_UP_SHARING : SET_UP) * cpu_tuple_cost;
-	Cost per_master = key_cost(offer, JOINER_MASTER, &startup) + CACHE_ROW * cpu_tuple_cost;
-	Cost per_detail = key_cost(offer, JOINER_DETAIL, &startup) + LOOK_UP * cpu_tuple_cost;
-	Cost per_output = per_row(offer, offer->plan.filter, &startup) + EMIT_ROW * cpu_tuple_cost +
-					  path->pathtarget->cost.per_tuple;
-	Cost run = input_cost(detail) - detail->startup_cost;
+	Cost per_master =
+		key_cost(offer, JOINER_MASTER, &startup) +
+		cost_of(NS_CACHE_ROW * (1 - INDEXING_SHARE) + NS_CACHE_BYTE * master->pathtarget->width);
+	Cost per_detail = key_cost(offer, JOINER_DETAIL, &startup) + terms.per_row[JOINER_DETAIL] +
+					  Min(cache_bytes(offer, &terms) / PROCESSOR_CACHE_BYTES, 1) * cost_of(NS_FAR);
+	Cost per_output = per_row(offer, offer->plan.filter, &startup) +
+					  cost_of(NS_MATCH * RETURNING_SHARE) + path->pathtarget->cost.per_tuple;
+	Cost run = detail->rows * per_detail + outputs * per_output;
 
-	per_detail +=
-		Min(cache_bytes(offer, &terms) / PROCESSOR_CACHE_BYTES, 1) * LOOK_UP_FAR * cpu_tuple_cost;
-	per_detail += terms.per_row[JOINER_DETAIL];
-	startup += terms.startup + master_rows * terms.per_row[JOINER_MASTER];
-	startup += input_cost(master) + detail->startup_cost + path->pathtarget->cost.startup;
-	startup += master->rows * per_master + master_rows * INDEX_ROW * cpu_tuple_cost;
+	startup += terms.startup + path->pathtarget->cost.startup + master->rows * per_master;
+	startup +=
+		master_rows * (terms.per_row[JOINER_MASTER] + cost_of(NS_CACHE_ROW * INDEXING_SHARE));
 
 	/* Only where there is a choice: this must not cost a query its parallel plan. */
 	if (offer->shares_cache && !joiner_plan_marks(&offer->plan, JOINER_MASTER))
 		startup += master_rows * SHARE_ROW * cpu_tuple_cost;
-	run += detail->rows * per_detail + outputs * per_output;
 	run += candidates_cost(offer, candidates, &startup);
 	if (loads > 1)
 	{
@@ -247,6 +236,10 @@ joiner_cost(const JoinerOffer *offer, Path *path)
 			run += count_rereads(offer, loads) *
 				   (spill_side(detail, detail->rows) + detail->rows * per_detail);
 	}
-	path->startup_cost = startup;
-	path->total_cost = startup + run;
+	path->startup_cost = startup + joiner_input_cost(master) + detail->startup_cost;
+	path->total_cost = startup + run + joiner_input_cost(master) + joiner_input_cost(detail);
+	if (loads <= 1)
+		path->total_cost -= sieve_saving(offer, candidates);
+	if (offer->plan.search.strategy == JOINER_STRATEGY_HASH && cpu_tuple_cost > 0)
+		joiner_rank_against_lookups(offer, (startup + run) / cost_of(1), path);
 }

@@ -68,12 +68,6 @@ path_serves(const Path *path, const List *operators)
 }
 
 static bool
-can_be_looked_up(const JoinerPlan *plan, JoinerSide side)
-{
-	return plan->type == JOIN_INNER || (plan->type != JOIN_FULL && side != plan->left);
-}
-
-static bool
 lookups_beat_scan(const RelOptInfo *outer, const RelOptInfo *inner, const List *operators)
 {
 	ListCell *cell;
@@ -118,7 +112,7 @@ joiner_has_index_rival(const JoinerPlan *plan, const List *inputs)
 		const Path *inner = list_nth(inputs, side);
 		const Path *outer = list_nth(inputs, joiner_other_side(side));
 
-		if (can_be_looked_up(plan, side) &&
+		if (joiner_plan_allows_lookups(plan, side) &&
 			lookups_beat_scan(outer->parent, inner->parent,
 							  operators_from(side, plan->search.terms)))
 			return true;

@@ -4,13 +4,11 @@
  */
 #include "postgres.h"
 
-#include <math.h>
-
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
-#include "utils/float.h"
 
 #include "planner/pair.h"
+#include "planner/parallel_lead.h"
 #include "planner/path.h"
 #include "planner/planner.h"
 #include "settings.h"
@@ -65,47 +63,6 @@ remove_other_paths(JoinerPair *pair)
 	}
 }
 
-/* The total cost of the cheapest whole or partial path that needs no parameters; else infinity. */
-static Cost
-least_total_cost(const List *paths, bool partial)
-{
-	Cost least = get_float8_infinity();
-	ListCell *cell;
-
-	foreach(cell, paths)
-	{
-		const Path *path = lfirst(cell);
-
-		if (path->param_info == NULL && (path->parallel_workers > 0) == partial)
-			least = Min(least, path->total_cost);
-	}
-	return least;
-}
-
-/*
- * The node leaves less for workers to save, so the same cost of starting them would keep more
- * queries serial.  Workers are made to save as much as they do on the paths that are there already.
- */
-static void
-keep_parallel_lead(const JoinerPair *pair)
-{
-	Cost lead = least_total_cost(pair->joinrel->pathlist, false) -
-				least_total_cost(pair->joinrel->partial_pathlist, true);
-	Cost raise = least_total_cost(pair->paths, true) + lead - least_total_cost(pair->paths, false);
-	ListCell *cell;
-
-	if (!isfinite(raise) || raise <= 0)
-		return;
-	foreach(cell, pair->paths)
-	{
-		Path *path = lfirst(cell);
-
-		if (path->parallel_workers == 0 && path->param_info == NULL &&
-			joiner_path_strategy((CustomPath *) path) == JOINER_STRATEGY_HASH)
-			path->total_cost += raise;
-	}
-}
-
 static void
 add_join_paths(PlannerInfo *root, RelOptInfo *joinrel, RelOptInfo *outer, RelOptInfo *inner,
 			   JoinType type, JoinPathExtraData *extra)
@@ -128,7 +85,7 @@ add_join_paths(PlannerInfo *root, RelOptInfo *joinrel, RelOptInfo *outer, RelOpt
 	if (pair.exclusive)
 		remove_other_paths(&pair);
 	else if (pair.paths != NIL)
-		keep_parallel_lead(&pair);
+		joiner_keep_parallel_lead(&pair);
 	foreach(cell, pair.paths)
 	{
 		Path *path = lfirst(cell);

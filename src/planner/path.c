@@ -19,6 +19,7 @@
 #include "planner/marker.h"
 #include "planner/merge_keys.h"
 #include "planner/path.h"
+#include "planner/scan_cost.h"
 #include "planner/scan_tuple.h"
 #include "planner/searches.h"
 #include "pushdown/prospect.h"
@@ -115,6 +116,12 @@ reparameterize(PlannerInfo *root, List *private, RelOptInfo *child)
 
 static const CustomPathMethods path_methods = {JOINER_NODE_NAME, create_scan, reparameterize};
 
+bool
+joiner_is_node_path(const Path *path)
+{
+	return IsA(path, CustomPath) && ((const CustomPath *) path)->methods == &path_methods;
+}
+
 /* Cheap clauses go first, unless row security says otherwise. */
 static int
 compare_clauses(const ListCell *a, const ListCell *b)
@@ -191,7 +198,7 @@ describe_path(const JoinerOffer *offer, List **restrictlist)
 								  calc_non_nestloop_required_outer(detail, master), restrictlist);
 	path.rows = path.param_info != NULL ? path.param_info->ppi_rows : joinrel->rows;
 	if (offer->is_partial)
-		path.rows = clamp_row_est(path.rows * Min(detail->rows / Max(detail->parent->rows, 1), 1));
+		path.rows = clamp_row_est(path.rows * joiner_path_share(detail));
 	compat_inherit_disabled_nodes(&path, detail, master);
 	return path;
 }

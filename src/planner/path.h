@@ -17,6 +17,7 @@ extern bool joiner_path_is_enabled(const CustomPath *path);
 
 extern bool joiner_path_sends_keys(const CustomPath *path);
 
+extern bool joiner_is_node_path(const Path *path);
 extern JoinerStrategy joiner_path_strategy(const CustomPath *path);
 
 #endif /* JOINER_PATH_H */

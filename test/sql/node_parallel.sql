@@ -87,4 +87,9 @@ END $$;
 SELECT bool_or(stock), bool_and(stock), count(*) FILTER (WHERE stock AND NOT plans_workers(query, 'auto', setup_cost))
 FROM unnest(ARRAY['SELECT count(*) FROM large JOIN b USING (k)', 'SELECT count(*) FROM large JOIN few USING (k)']) AS query,
      generate_series(100, 5000, 100) AS setup_cost, plans_workers(query, 'off', setup_cost) AS stock;
+
+-- Where they cost too much, the node still runs, and still caches the smaller input.
+SET parallel_setup_cost = 1e6;
+SELECT node(format('SELECT count(*) FROM %s USING (k)', inputs)) ->> 'Master'
+FROM unnest('{large JOIN few, few JOIN large, large JOIN b, b JOIN large, few LEFT JOIN large}'::text[]) AS inputs;
 :finish

@@ -38,6 +38,21 @@ TABLE choices;
 SELECT * FROM tiny a FULL JOIN tiny b ON a.k < b.k;
 RESET joiner.mode;
 
+-- Index lookups are left alone where they are quicker than a scan, whatever they are said to cost,
+-- and are replaced where they are slower.
+CREATE TABLE ledger WITH (autovacuum_enabled = off) AS SELECT n AS id, n * 7919 % 2000 AS k, lpad('', 150) AS note FROM generate_series(1, 100000) AS n;
+CREATE UNIQUE INDEX ON ledger (id);
+CREATE INDEX ON ledger (k);
+ANALYZE ledger;
+CREATE FUNCTION method(query text, mode text) RETURNS text LANGUAGE sql SET joiner.mode = off AS $$
+	SELECT set_config('joiner.mode', mode, true);
+	SELECT analyzed(query) ->> 'Node Type';
+$$;
+SELECT method(query, 'off'), method(query, 'auto')
+FROM format('SELECT note FROM dims JOIN ledger ON id = dims.k * 50 WHERE dims.k < 700') AS query;
+SELECT method(query, 'off'), method(query, 'auto')
+FROM format('SELECT note FROM dims JOIN facts USING (k) JOIN ledger ON ledger.k = facts.id WHERE dims.k < 20') AS query;
+
 -- Under auto, whoever turns hash joins off gets none from the node either.
 SET enable_hashjoin = off;
 SELECT count(*) FROM nodes('SELECT * FROM facts JOIN dims USING (k)');
