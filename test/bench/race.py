@@ -1,14 +1,15 @@
 """A case that times joiner and its rivals in turn, and compares their answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from contenders import Contender, Query, Runner, Sample, joiner, stock, with_jit
 from model import CaseError, Options, Row, format_number, format_time
 
-# How long each variant is repeated for, and how long where a result is within NARROW of its goal.
-SECONDS, LONGER_SECONDS = 1.0, 5.0
+# How long each variant is repeated for; for a second run; and where a result is within NARROW of
+# its goal.
+SECONDS, LONGER_SECONDS, NARROW_SECONDS = 1.0, 5.0, 15.0
 NARROW = 1.2
 # A variant this much slower than a rival's best is not run again.
 HOPELESS = 1.1
@@ -55,7 +56,7 @@ class Lane:
             return True
         spent = sum(sample.seconds for sample in self.samples)
         if len(self.samples) == 1:  # a backend's first run is slower, as it maps its memory
-            seconds = LONGER_SECONDS
+            seconds = max(seconds, LONGER_SECONDS)
         return spent < seconds and self.best() <= HOPELESS * best_of(variants)
 
 
@@ -70,11 +71,14 @@ class Race:
     ours: Contender
     rivals: Sequence[Rival]
     rounds: int = 5
+    our_variants: Sequence[Mapping[str, str]] = ()  # further settings; the fastest counts
 
     def measure(self, options: Options) -> Row:
         rivals = [] if options.joiner_only else self.rivals
         ours = self.ours.under(options.settings) if isinstance(self.ours, Query) else self.ours
         teams = [[ours], *(rival.variants for rival in rivals)]
+        if isinstance(ours, Query):
+            teams[0] = [*map(ours.under, self.our_variants), ours]
         if rivals:
             teams = [with_jit(team) for team in teams]
         row = Row(self.title)
@@ -92,7 +96,7 @@ class Race:
             self.take_turns([our_lanes, *their_lanes], SECONDS)
             for rival, lanes in zip(rivals, their_lanes, strict=True):
                 if rival.is_narrow(best_of(lanes) / best_of(our_lanes)):
-                    self.take_turns([our_lanes, lanes], LONGER_SECONDS)
+                    self.take_turns([our_lanes, lanes], NARROW_SECONDS)
 
         first = our_lanes[0].samples[0]
         row.cells["joiner"] = format_time(best_of(our_lanes))
