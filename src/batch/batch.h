@@ -26,10 +26,10 @@ typedef struct JoinerSelection
 	uint16 rows[JOINER_BATCH_ROWS];
 } JoinerSelection;
 
-/* Declares "row" for the body, which may compact the selection in place. */
+/* Declares "row", and its place "row_at", for a body that may compact the selection in place. */
 #define foreach_selected(row, selection) foreach_selected_up_to(row, selection, (selection)->count)
 #define foreach_selected_up_to(row, selection, end)                                                \
-	for (int row##_at = 0, row##_end = (end), row;                                                 \
+	for (int64 row##_at = 0, row##_end = (end), row;                                               \
 		 row##_at < row##_end && ((row) = (selection)->rows[row##_at], true); row##_at++)
 
 /*

@@ -107,27 +107,34 @@ seek_past_home(const JoinerTable *table, uint32 hash)
 }
 
 /* Keeps the rows for which some entry has their tag, and notes the first such entry. */
-static void
+static pg_noinline void
 seek_tags(JoinerTable *table, const uint32 *hashes, JoinerSelection *rows)
 {
 	const uint64 last_tag = UINT64CONST(1) << (JOINER_BUCKET_COUNT_SHIFT - 1);
+	const JoinerBucket *homes[JOINER_BATCH_ROWS + JOINER_PREFETCH_DISTANCE];
 	const JoinerBucket *buckets = table->buckets;
 	uint32 nbuckets = table->nbuckets;
 	Size kept = 0;
 
-	foreach_first_selected(row, rows)
-		joiner_prefetch(&buckets[joiner_bucket_home(nbuckets, hashes[row])]);
+	/* Apart, since the shorter the main loop is, the more of its waits overlap. */
+	foreach_selected(row, rows)
+		homes[row_at] = &buckets[joiner_bucket_home(nbuckets, hashes[row])];
+	for (int i = 0; i < JOINER_PREFETCH_DISTANCE; i++)
+	{
+		homes[rows->count + i] = buckets;
+		joiner_prefetch(homes[i]);
+	}
 	foreach_selected(row, rows)
 	{
 		uint32 hash = hashes[row];
-		const JoinerBucket *bucket = &buckets[joiner_bucket_home(nbuckets, hash)];
+		const JoinerBucket *bucket = homes[row_at];
 		uint64 matches = joiner_bucket_matches(bucket, hash);
 
 		/* Whether there is a match cannot be predicted, so nothing branches on that alone. */
 		JoinerEntry entry =
 			bucket->entries[joiner_bucket_first(matches | last_tag)] & -(uint32) (matches != 0);
 
-		joiner_prefetch(&buckets[joiner_bucket_home(nbuckets, hashes[selected_ahead(row, rows)])]);
+		joiner_prefetch(homes[row_at + JOINER_PREFETCH_DISTANCE]);
 		if (unlikely((matches | (~bucket->tags & JOINER_BUCKET_OVERFLOWED)) == 0))
 			entry = seek_past_home(table, hash);
 		table->found[row] = entry;

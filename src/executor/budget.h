@@ -9,7 +9,7 @@ typedef struct JoinerBudget
 {
 	Size cache;	  /* rows and their index */
 	Size buffers; /* for writing files */
-	Size filter;  /* over the keys of spilled master rows; without any, for sieves */
+	Size filter;  /* sieves, and the filter over the keys of spilled master rows */
 	Size batches;
 	uint64 rows;
 } JoinerBudget;

@@ -102,16 +102,23 @@ split_rest_of_master(JoinerPasses *passes)
 {
 	JoinerFeed *feed = passes->feeds[JOINER_MASTER];
 	int nparts = joiner_passes_count_parts(passes, &passes->task);
+	Size filter_memory = passes->budget.filter;
 	JoinerRun *run;
 
 	joiner_track_phase(passes->tracker, JOINER_PHASE_SPILLING_MASTER);
+
+	/* Now, though it is not known yet whether they will pay: the rows will not be at hand again. */
+	if (!feed->from_files)
+		filter_memory -= joiner_sifter_fill(
+			passes->sifter, passes->store,
+			Max(passes->task.master_rows, (double) passes->store->nrows), filter_memory / 2);
 	if (nparts > 1)
 	{
 		MemoryContext caller = MemoryContextSwitchTo(passes->pass_context);
 		double rows = Max(passes->task.master_rows, (double) passes->store->nrows * nparts);
 
 		passes->rest_keys = joiner_bloom_create(
-			(Size) Min(rows * JOINER_BLOOM_BYTES_PER_KEY, (double) passes->budget.filter));
+			(Size) Min(rows * JOINER_BLOOM_BYTES_PER_KEY, (double) filter_memory));
 		MemoryContextSwitchTo(caller);
 	}
 	passes->rest[JOINER_MASTER] = joiner_passes_splitter(passes, JOINER_MASTER, nparts);
@@ -119,6 +126,7 @@ split_rest_of_master(JoinerPasses *passes)
 	{
 		if (passes->rest_keys != NULL)
 			add_keys(passes->rest_keys, feed->layout, *run);
+		joiner_sifter_add(passes->sifter, feed->layout, *run);
 		joiner_splitter_add(passes->rest[JOINER_MASTER], *run);
 		run->count = 0;
 	}

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "port/pg_bitutils.h"
 #include "utils/lsyscache.h"
 
@@ -12,8 +13,9 @@
 #include "executor/sifter.h"
 #include "input/sieve.h"
 
-/* At least; so at most one in so many absent keys passes, if they are spread evenly. */
+/* One in so many absent keys passes, if they are spread evenly. */
 #define BITS_PER_KEY 32
+#define FEWEST_BITS_PER_KEY 4
 #define MIN_BITS 32768
 #define MAX_BITS (UINT64CONST(1) << 28)
 
@@ -52,42 +54,65 @@ joiner_sifter_create(const JoinerPlan *plan, const JoinerKeys *keys, const Joine
 	return sifter;
 }
 
-static void
-fill_sieve(JoinerSieve *sieve, const JoinerStore *store, JoinerField field, Size memory)
+void
+joiner_sifter_add(JoinerSifter *sifter, const JoinerLayout *layout, JoinerRun run)
 {
-	uint64 wanted = pg_nextpower2_64(Max(store->nrows * BITS_PER_KEY, MIN_BITS));
-	uint64 bits = Min(wanted, pg_prevpower2_64(Min(memory * BITS_PER_BYTE, MAX_BITS)));
-	JoinerStoreScan scan = {0};
-	JoinerRow *rows[JOINER_BATCH_ROWS];
-	int count;
-
-	if (bits < JOINER_SIEVE_WORD_BITS)
-		return;
-	sieve->words = joiner_allocate_zeroed(bits / BITS_PER_BYTE);
-	sieve->mask = bits - 1;
-	while ((count = joiner_store_scan(store, &scan, rows, NULL, JOINER_BATCH_ROWS)) > 0)
-		for (int i = 0; i < count; i++)
-			joiner_sieve_add(sieve,
-							 (uint32) joiner_row_integer(rows[i], field.offset, field.typlen));
-}
-
-static void
-fill_sieves(JoinerSifter *sifter, const JoinerStore *store, Size memory)
-{
-	MemoryContext caller = MemoryContextSwitchTo(sifter->context);
 	ListCell *cell;
 	ListCell *column;
 
 	forboth(cell, sifter->sieves, column, sifter->master_columns)
 	{
 		JoinerSieve *sieve = lfirst(cell);
+		JoinerField field = layout->fields[lfirst_int(column)];
 
-		if (sieve->column >= 0)
-			fill_sieve(sieve, store, store->layout->fields[lfirst_int(column)],
-					   memory / list_length(sifter->sieves));
+		for (JoinerRun rest = run; rest.count > 0 && sieve->words != NULL;)
+			joiner_sieve_add(sieve, (uint32) joiner_row_integer(joiner_run_take(&rest, layout),
+																field.offset, field.typlen));
 	}
+}
+
+static int
+count_sieves_in_use(const JoinerSifter *sifter)
+{
+	int count = 0;
+	ListCell *cell;
+
+	foreach(cell, sifter->sieves)
+		count += ((const JoinerSieve *) lfirst(cell))->column >= 0;
+	return count;
+}
+
+Size
+joiner_sifter_fill(JoinerSifter *sifter, const JoinerStore *store, double rows, Size memory)
+{
+	int count = count_sieves_in_use(sifter);
+	uint64 most_bits = pg_prevpower2_64(Min(memory * BITS_PER_BYTE / Max(count, 1) + 1, MAX_BITS));
+	uint64 bits = MIN_BITS;
+	MemoryContext caller;
+	ListCell *cell;
+
 	sifter->filled = true;
+	while ((double) bits < rows * BITS_PER_KEY && bits < most_bits)
+		bits *= 2;
+	if (count == 0 || bits > most_bits || (double) bits < rows * FEWEST_BITS_PER_KEY)
+		return 0;
+
+	caller = MemoryContextSwitchTo(sifter->context);
+	foreach(cell, sifter->sieves)
+	{
+		JoinerSieve *sieve = lfirst(cell);
+
+		sieve->mask = bits - 1;
+		if (sieve->column >= 0)
+			sieve->words = joiner_allocate_zeroed(bits / BITS_PER_BYTE);
+	}
 	MemoryContextSwitchTo(caller);
+	for (int chunk = 0; chunk < store->nchunks; chunk++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		joiner_sifter_add(sifter, store->layout, joiner_store_chunk_rows(store, chunk));
+	}
+	return count * bits / BITS_PER_BYTE;
 }
 
 void
@@ -100,7 +125,7 @@ joiner_sifter_observe(JoinerSifter *sifter, const JoinerStore *store, Size memor
 	/* Once most lookups fail, and have cost about as much as filling will. */
 	if (!sifter->filled && sifter->misses * 2 >= sifter->lookups &&
 		sifter->misses >= store->nrows / 2 + JOINER_BATCH_ROWS)
-		fill_sieves(sifter, store, memory);
+		joiner_sifter_fill(sifter, store, (double) store->nrows, memory);
 }
 
 int

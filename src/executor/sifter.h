@@ -25,7 +25,15 @@ extern bool joiner_key_suits_sieve(Expr *key);
 extern JoinerSifter *joiner_sifter_create(const JoinerPlan *plan, const JoinerKeys *keys,
 										  const JoinerColumns *detail);
 
-/* After each probe of a cache that holds the whole master.  The sieves may take "memory". */
+/*
+ * Fills the sieves from the cache, unless "memory" is too little for a master of that many rows;
+ * returns what they take.  Rows that are not cached must be added before the detail is read.
+ */
+extern Size joiner_sifter_fill(JoinerSifter *sifter, const JoinerStore *store, double rows,
+							   Size memory);
+extern void joiner_sifter_add(JoinerSifter *sifter, const JoinerLayout *layout, JoinerRun run);
+
+/* After each probe of a cache that holds the whole master.  It may decide to fill them. */
 extern void joiner_sifter_observe(JoinerSifter *sifter, const JoinerStore *store, Size memory,
 								  int lookups, int found);
 

@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "port/pg_bitutils.h"
+
 #include "input/sieve.h"
 
 int
@@ -21,12 +23,22 @@ joiner_sieve_apply(JoinerSieve *sieve, JoinerBatch *batch)
 
 	/* A NULL may stay or go, since it matches nothing. */
 	keys = joiner_batch_column(batch, sieve->column).values;
-	foreach_selected(row, live)
-	{
-		uint32 bit = (uint32) keys[row] & mask;
 
-		live->rows[kept] = row;
-		kept += (words[bit / JOINER_SIEVE_WORD_BITS] >> (bit % JOINER_SIEVE_WORD_BITS)) & 1;
+	/* Few pass, so a word of outcomes is quicker to go through than a store for each row. */
+	for (int start = 0; start < before; start += JOINER_SIEVE_WORD_BITS)
+	{
+		const uint16 *rows = live->rows + start;
+		uint64 passed = 0;
+
+		for (int64 i = Min(before - start, JOINER_SIEVE_WORD_BITS); i-- > 0;)
+		{
+			uint32 bit = (uint32) keys[rows[i]] & mask;
+			uint64 word = words[bit / JOINER_SIEVE_WORD_BITS];
+
+			passed = passed << 1 | (word >> (bit % JOINER_SIEVE_WORD_BITS) & 1);
+		}
+		for (; passed != 0; passed &= passed - 1)
+			live->rows[kept++] = rows[pg_rightmost_one_pos64(passed)];
 	}
 	live->count = (int) kept;
 	joiner_trial_note(&sieve->trial, before, live->count);

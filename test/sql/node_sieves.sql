@@ -36,13 +36,18 @@ SELECT compare(format('SELECT * FROM generate_series(0, 2) AS g, LATERAL (SELECT
                        JOIN few m ON f.k = m.k AND MARK WHERE %s.id / 90 %% 3 = g OFFSET 0) AS j', side), few_rows => 100)
 FROM unnest('{m, f}'::text[]) AS side;
 
--- The scan's own filter is spared most rows, unless EXPLAIN has to count what it removes.
+-- The scan's own filter is spared most rows, in a spilled join too, unless EXPLAIN counts them.
 CREATE FUNCTION is_even(id int) RETURNS bool STABLE LANGUAGE plpgsql AS 'BEGIN RETURN id % 2 = 0; END';
 \set query 'SELECT count(*) FROM facts f JOIN few m ON f.k = m.k + 1 AND joiner.marker(''master=t2'') WHERE is_even(f.id)'
 BEGIN;
 SET LOCAL track_functions = pl;
 :query;
 SELECT calls < 18000 / 2 FROM pg_stat_xact_user_functions WHERE funcname = 'is_even';
+SELECT calls AS so_far FROM pg_stat_xact_user_functions WHERE funcname = 'is_even' \gset
+SET LOCAL joiner.max_cache_rows = 10;
+:query;
+SELECT calls - :so_far < 18000 / 2 FROM pg_stat_xact_user_functions WHERE funcname = 'is_even';
+SELECT (node(:'query') -> 'Batches')::int > 1;
 SELECT (scan -> 'Actual Rows')::int, scan -> 'Rows Removed by Filter'
 FROM jsonb_path_query(node(:'query'), '$.Plans[*] ? (@."Relation Name" == "facts")') AS scan;
 ROLLBACK;
