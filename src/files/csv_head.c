@@ -29,6 +29,7 @@ typedef struct Shape
 	int nnumbers;
 	ColumnSet numbers;
 	ColumnSet words; /* values that are neither a number nor the null string */
+	ColumnSet names; /* those of them that could name a column */
 	int nspaced;	 /* delimiters that a space follows */
 	int nbare;		 /* those that a quote or an empty field follows */
 	JoinerCsvResult quoting;
@@ -58,6 +59,19 @@ looks_numeric(const char *text)
 	return text[strspn(text, "0123456789+-.,:/ ")] == '\0' && strpbrk(text, "0123456789") != NULL;
 }
 
+/* Not a code with digits in it, and not a usual way to write that a number is missing. */
+static bool
+looks_like_name(const char *text)
+{
+	static const char *const absences[] = {"null", "\\N", "na",	  "n/a",
+										   "#n/a", "nan", "none", "unknown"};
+
+	for (int i = 0; i < (int) lengthof(absences); i++)
+		if (pg_strcasecmp(text, absences[i]) == 0)
+			return false;
+	return strpbrk(text, "0123456789") == NULL && text[strspn(text, " -.?*")] != '\0';
+}
+
 static void
 outline_fields(Shape *shape, const JoinerRecord *record, const char *null_string)
 {
@@ -77,7 +91,10 @@ outline_fields(Shape *shape, const JoinerRecord *record, const char *null_string
 			shape->numbers |= column;
 		}
 		else if (null_string == NULL || strcmp(text, null_string) != 0)
+		{
 			shape->words |= column;
+			shape->names |= looks_like_name(text) ? column : 0;
+		}
 	}
 }
 
@@ -268,11 +285,11 @@ choose_reading(JoinerLines *lines, const JoinerFileOptions *options, JoinerRecor
 	return best;
 }
 
-/* Whether the record has a word over a column in which only numbers follow, two at least. */
+/* Whether the record has a name over a column in which only numbers follow, two at least. */
 static bool
 heads_numbers(const Reading *reading, int record)
 {
-	ColumnSet columns = reading->shapes[record].words;
+	ColumnSet columns = reading->shapes[record].names;
 
 	if (record + 2 >= reading->nshapes)
 		return false;
@@ -289,28 +306,40 @@ is_sparse(const Shape *shape, int ncolumns)
 	return ncolumns - shape->nvalues >= Max(shape->nvalues, 2);
 }
 
+/* Not where the next record does too, as in a file with an empty line after each. */
+static bool
+follows_gap(const Reading *reading, int record)
+{
+	const Shape *shape = &reading->shapes[record];
+
+	return shape->position.number > shape[-1].position.number + 1 &&
+		   (record + 1 == reading->nshapes ||
+			shape[1].position.number == shape->position.number + 1);
+}
+
 /* A row of names which suggests that the header is a title as wide as the table, or NULL. */
 static const Shape *
 find_later_header(const Reading *reading)
 {
 	const Shape *header = &reading->shapes[reading->header];
 	int ncolumns = filled_field_count(reading);
+	bool may_be_title = header->nspaced > 0 || header->nnumbers > 0 || ncolumns <= 1;
 	bool all_sparse = true;
 
 	for (int i = reading->header + 1; i < reading->nshapes; i++)
 	{
 		const Shape *shape = &reading->shapes[i];
 		bool is_first = shape == header + 1;
-		bool follows_gap = shape->position.number > shape[-1].position.number + 1;
+		bool is_apart = follows_gap(reading, i);
 
 		all_sparse &= is_sparse(shape - 1, ncolumns);
 		if (shape->nvalues < ncolumns || shape->nnumbers > 0)
 			continue;
-		if (all_sparse || ((is_first || follows_gap) && heads_numbers(reading, i)))
+		if (all_sparse || ((is_apart || (is_first && may_be_title)) && heads_numbers(reading, i)))
 			return shape;
 
 		/* A phrase with a comma in it, set apart from the table. */
-		if (is_first && follows_gap && header->nspaced > 0 && shape->nspaced == 0)
+		if (is_first && is_apart && header->nspaced > 0 && shape->nspaced == 0)
 			return shape;
 	}
 	return NULL;

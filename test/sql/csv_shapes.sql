@@ -98,6 +98,11 @@ FROM unnest(ARRAY[
 	'a,b/x,NA/y,1/z,2',
 	'a,b/,kg/1,5/2,6',
 	'a/x/1/2/y',
+	'boss/NULL/1/2',
+	'sku/A100/200/300',
+	'month,growth/Jan,-/Feb,3/Mar,4',
+	'year,land/Total,World/2020,DE/2021,FR',
+	'a,b//x,1//y,z//v,2//w,3',
 	'a,b//x,y']) AS data;
 SELECT pg_temp.show(joiner.csv(data => E'Sales, 2024\nid,name\n1,x\n2,y\n', start_row => 2));
 
