@@ -6,7 +6,7 @@
 
 #include "batch/batch.h"
 
-bool joiner_no_nulls[JOINER_BATCH_ROWS];
+const bool joiner_no_nulls[JOINER_BATCH_ROWS] = {false};
 
 void
 joiner_batch_init(JoinerBatch *batch, int ncolumns, int capacity, JoinerLoadColumn load)

@@ -51,7 +51,7 @@ typedef struct JoinerVector
 } JoinerVector;
 
 /* The flags of any column that is known to have no NULL, so that loops can leave them out. */
-extern bool joiner_no_nulls[JOINER_BATCH_ROWS];
+extern const bool joiner_no_nulls[JOINER_BATCH_ROWS];
 
 static inline bool
 joiner_may_have_nulls(JoinerVector vector)
@@ -103,6 +103,13 @@ extern void joiner_batch_start(JoinerBatch *batch, JoinerSelection *live);
 
 /* For a loader: points the column at the batch's own arrays, to be filled. */
 extern JoinerVector joiner_batch_storage(JoinerBatch *batch, int column);
+
+/* For a loader, which then fills only the values.  Nobody writes to a loaded column's flags. */
+static inline void
+joiner_batch_set_no_nulls(JoinerBatch *batch, int column)
+{
+	batch->columns[column].nulls = (bool *) joiner_no_nulls;
+}
 
 static inline JoinerVector
 joiner_batch_column(JoinerBatch *batch, int column)

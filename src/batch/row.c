@@ -162,7 +162,7 @@ joiner_rows_unpack(const JoinerLayout *layout, JoinerRow *const *rows, int field
 		foreach_selected(row, batch->live)
 			vector.nulls[row] = joiner_row_is_null(rows[row], field);
 	else
-		batch->columns[first_column + field].nulls = joiner_no_nulls;
+		joiner_batch_set_no_nulls(batch, first_column + field);
 }
 
 static void

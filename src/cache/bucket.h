@@ -96,7 +96,10 @@ joiner_bucket_search(JoinerBucket *buckets, uint32 nbuckets, uint32 hash)
 								joiner_bucket_matches(&buckets[home], hash)};
 }
 
-/* NULL at the end, which is in the first bucket that has not overflowed. */
+/*
+ * NULL at the end, which is in the first bucket that has not overflowed.  An empty entry is the end
+ * too: entries are filled in order, and a bucket with room has not overflowed.
+ */
 static pg_attribute_always_inline JoinerEntry *
 joiner_bucket_next(JoinerBucketSearch *search)
 {

@@ -26,7 +26,7 @@ gather_detail(JoinerJoined *joined, int attribute, JoinerVector detail)
 		foreach_selected(row, joined->batch.live)
 			vector.nulls[row] = detail.nulls[detail_rows[row]];
 	else
-		joined->batch.columns[attribute].nulls = joiner_no_nulls;
+		joiner_batch_set_no_nulls(&joined->batch, attribute);
 }
 
 static void

@@ -306,7 +306,7 @@ load_column(const JoinerTuples *tuples, JoinerBatch *batch, int column)
 		load_with_gaps(tuples, batch->live, column, vector);
 		return;
 	}
-	batch->columns[column].nulls = joiner_no_nulls;
+	joiner_batch_set_no_nulls(batch, column);
 	if (attribute.byval && attribute.length == sizeof(Datum))
 		load_values(tuples, batch->live, attribute, vector.values, true, sizeof(Datum));
 	else if (attribute.byval && attribute.length == sizeof(int32))

@@ -189,7 +189,7 @@ sieve_saving(const JoinerOffer *offer, double candidates)
 	const Path *detail = offer->paths[JOINER_DETAIL];
 	ListCell *cell;
 
-	if (!joiner_plan_allows_sieves(&offer->plan) || candidates > detail->rows / 2)
+	if (!joiner_plan_allows_sieves(&offer->plan) || candidates >= detail->rows / 2)
 		return 0;
 	foreach(cell, offer->plan.search.keys)
 		if (joiner_key_suits_sieve(lfirst(cell)))

@@ -21,6 +21,9 @@
 #define JUST_ABOVE 1.03
 #define CLEARLY_BELOW 0.9
 
+/* A rough figure, for a parallel path whose rival is serial. */
+#define NS_START_WORKERS 4e6
+
 /* A nested loop over an index, without the reading of its outer input. */
 typedef struct Lookups
 {
@@ -36,6 +39,12 @@ index_of(Path *path)
 	return IsA(path, IndexPath) ? (IndexPath *) path : NULL;
 }
 
+static bool
+is_lookup(Path *path)
+{
+	return path->param_info != NULL && index_of(path) != NULL;
+}
+
 static Path *
 cheapest_lookup(const RelOptInfo *inner, const RelOptInfo *outer)
 {
@@ -47,8 +56,8 @@ cheapest_lookup(const RelOptInfo *inner, const RelOptInfo *outer)
 	{
 		Path *path = lfirst(cell);
 
-		if (path->param_info != NULL && bms_is_subset(PATH_REQ_OUTER(path), available) &&
-			index_of(path) != NULL && (cheapest == NULL || path->total_cost < cheapest->total_cost))
+		if (is_lookup(path) && bms_is_subset(PATH_REQ_OUTER(path), available) &&
+			(cheapest == NULL || path->total_cost < cheapest->total_cost))
 			cheapest = path;
 	}
 	return cheapest;
@@ -71,26 +80,35 @@ fetch_ns(PlannerInfo *root, IndexPath *path)
 	return NS_FETCH_APART + correlation * correlation * (NS_FETCH_BESIDE - NS_FETCH_APART);
 }
 
-static Lookups
-estimate_lookups(const JoinerOffer *offer, Path *lookup, const RelOptInfo *outer, double share)
+static double
+rows_per_lookup(Path *lookup)
 {
-	IndexPath *index = index_of(lookup);
-	Cost run = lookup->total_cost - lookup->startup_cost;
-	double rows = Max(index->indexselectivity * lookup->parent->tuples, 1);
-	double count = outer->rows * share;
+	return Max(index_of(lookup)->indexselectivity * lookup->parent->tuples, 1);
+}
+
+/* Each finds that many rows, and reads the given part of them. */
+static Lookups
+estimate_lookups(PlannerInfo *root, Path *lookup, double count, double rows, double part)
+{
+	Cost cost = lookup->startup_cost + (lookup->total_cost - lookup->startup_cost) * part;
 	double ns = NS_INDEX_FIND;
 
-	/* These stop at their first match.  For the others, the join's estimate knows foreign keys. */
+	if (rows * part > 1)
+		ns += (rows * part - 1) * fetch_ns(root, index_of(lookup));
+	return (Lookups){count * cost, count * ns};
+}
+
+/* A semi or anti join stops at a match.  Another's estimate is the better for knowing foreign keys.
+ */
+static Lookups
+estimate_join(const JoinerOffer *offer, Path *lookup, const Path *outer)
+{
+	double rows = rows_per_lookup(lookup);
+
 	if (offer->plan.type == JOIN_SEMI || offer->plan.type == JOIN_ANTI)
-	{
-		run *= 2 / (lookup->rows + 1);
-		rows *= 2 / (lookup->rows + 1);
-	}
-	else
-		rows = Max(rows, offer->joinrel->rows / Max(outer->rows, 1));
-	if (rows > 1)
-		ns += (rows - 1) * fetch_ns(offer->root, index);
-	return (Lookups){count * (lookup->startup_cost + run), count * ns};
+		return estimate_lookups(offer->root, lookup, outer->rows, rows, 2 / (lookup->rows + 1));
+	rows = Max(rows, offer->joinrel->rows / Max(outer->parent->rows, 1));
+	return estimate_lookups(offer->root, lookup, outer->rows, rows, 1);
 }
 
 /* The least that the server charges for the same join as a Hash Join. */
@@ -109,26 +127,26 @@ streamed_scan(const Path *path)
 	return path->pathtype == T_SeqScan ? path : NULL;
 }
 
+/* Against lookups of the scanned table for each row of the join's other input. */
 static void
-rank_side(const JoinerOffer *offer, JoinerSide side, double join_ns, Path *path)
+rank_side(const JoinerOffer *offer, const Path *scan, const Path *other, double node_ns, Path *path)
 {
-	const Path *scan = streamed_scan(offer->paths[side]);
-	const Path *other = offer->paths[joiner_other_side(side)];
-	Path *lookup = scan != NULL ? cheapest_lookup(scan->parent, other->parent) : NULL;
+	Path *lookup = cheapest_lookup(scan->parent, other->parent);
 	Lookups lookups;
-	double share = 1;
 
 	if (lookup == NULL)
 		return;
-	if (other->parent->partial_pathlist != NIL)
-		share = joiner_path_share(offer->paths[JOINER_DETAIL]);
-	lookups = estimate_lookups(offer, lookup, other->parent, share);
+	if (offer->is_partial && other->parent->partial_pathlist != NIL)
+		other = linitial(other->parent->partial_pathlist);
+	else if (offer->is_partial)
+		node_ns += NS_START_WORKERS;
+	lookups = estimate_join(offer, lookup, other);
 
-	if (lookups.ns < joiner_scan_ns(scan) + join_ns)
+	if (lookups.ns < node_ns)
 	{
 		Cost nested_loop = other->total_cost + lookups.cost;
 
-		if (nested_loop < hash_join_cost(scan, other) * JUST_ABOVE)
+		if (nested_loop < hash_join_cost(scan->parent->cheapest_total_path, other) * JUST_ABOVE)
 			path->total_cost = Max(path->total_cost, nested_loop * JUST_ABOVE);
 	}
 	else if (scan == offer->paths[JOINER_DETAIL])
@@ -141,10 +159,47 @@ rank_side(const JoinerOffer *offer, JoinerSide side, double join_ns, Path *path)
 	}
 }
 
+/* Whether the server would rightly look the scan's rows up for a table that is joined later. */
+static bool
+has_later_lookups(const JoinerOffer *offer, const Path *scan)
+{
+	const Path *whole = scan->parent->cheapest_total_path;
+	ListCell *cell;
+
+	foreach(cell, scan->parent->pathlist)
+	{
+		Path *lookup = lfirst(cell);
+		const RelOptInfo *outer;
+		Lookups lookups;
+		int relid;
+
+		if (!is_lookup(lookup) || !bms_get_singleton_member(PATH_REQ_OUTER(lookup), &relid) ||
+			bms_is_member(relid, offer->joinrel->relids) ||
+			(outer = offer->root->simple_rel_array[relid]) == NULL)
+			continue;
+		lookups = estimate_lookups(offer->root, lookup, outer->rows, rows_per_lookup(lookup), 1);
+		if (lookups.cost < whole->total_cost + whole->rows * cpu_operator_cost &&
+			lookups.ns < joiner_scan_ns(scan) / joiner_path_share(scan))
+			return true;
+	}
+	return false;
+}
+
 void
 joiner_rank_against_lookups(const JoinerOffer *offer, double join_ns, Path *path)
 {
 	for (JoinerSide side = 0; side < JOINER_NUM_SIDES; side++)
+	{
+		const Path *scan = streamed_scan(offer->paths[side]);
+		const Path *other = offer->paths[joiner_other_side(side)];
+
+		if (scan == NULL)
+			continue;
 		if (joiner_plan_allows_lookups(&offer->plan, side))
-			rank_side(offer, side, join_ns, path);
+			rank_side(offer, scan, other, joiner_scan_ns(scan) + join_ns, path);
+
+		/* Then a cheap scan must not make another order of joins seem better. */
+		if (scan == offer->paths[side] && has_later_lookups(offer, scan))
+			path->total_cost = Max(path->total_cost, hash_join_cost(scan, other) / JUST_ABOVE);
+	}
 }

@@ -59,7 +59,7 @@ joiner_keep_parallel_lead(const JoinerPair *pair)
 		return;
 	server = server_cost(pair, larger, smaller);
 
-	/* Twice, since a Parallel Hash Join is charged for a share of each input's rows in its pairs.
+	/* Squared: the server divides the rows of a Parallel Hash Join by the workers once per input.
 	 */
 	credit = joiner_path_share(linitial(divided)) * joiner_path_share(linitial(divided));
 	foreach(cell, pair->paths)

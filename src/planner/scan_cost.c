@@ -4,7 +4,9 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
 
 #include "planner/scan_cost.h"
@@ -13,10 +15,32 @@
 #define TUPLE_SAVING (1 - NS_READ_TUPLE / NS_SEQ_SCAN_TUPLE)
 #define CLAUSE_SAVING (1 - NS_TEST_CLAUSE / NS_SEQ_SCAN_CLAUSE)
 
+/* Rough figures: one table's part of the buffers, and the time to fetch a page from the system. */
+#define BUFFER_SHARE 0.5
+#define NS_COPY_PAGE 2000.0
+
 double
 joiner_path_share(const Path *path)
 {
 	return path->parent->rows > 0 ? Min(path->rows / path->parent->rows, 1) : 1;
+}
+
+/* As far as the planner can tell: the executor has the last word. */
+static bool
+is_read_by_page(const Path *path)
+{
+	const RelOptInfo *rel = path->parent;
+	ListCell *cell;
+
+	if (path->pathtype != T_SeqScan)
+		return false;
+	foreach(cell, rel->reltarget->exprs)
+		if (IsA(lfirst(cell), Var) && lfirst_node(Var, cell)->varattno <= 0)
+			return false;
+	foreach(cell, rel->baserestrictinfo)
+		if (contain_subplans((Node *) lfirst_node(RestrictInfo, cell)->clause))
+			return false;
+	return !contain_volatile_functions((Node *) rel->baserestrictinfo);
 }
 
 /* For each tuple, of the clauses that compare a column with a constant. */
@@ -43,7 +67,7 @@ joiner_input_cost(const Path *path)
 	const RelOptInfo *rel = path->parent;
 	Cost saving;
 
-	if (path->pathtype != T_SeqScan)
+	if (!is_read_by_page(path))
 		return path->total_cost;
 	saving = cpu_tuple_cost * TUPLE_SAVING + plain_clauses_cost(rel) * CLAUSE_SAVING;
 	return path->total_cost - saving * rel->tuples * joiner_path_share(path);
@@ -55,11 +79,11 @@ joiner_sievable_cost(const Path *path)
 	const RelOptInfo *rel = path->parent;
 	Cost filter;
 
-	if (path->pathtype != T_SeqScan)
+	if (!is_read_by_page(path))
 		return 0;
 	filter = rel->baserestrictcost.per_tuple - plain_clauses_cost(rel) * CLAUSE_SAVING;
 
-	/* A dear filter may have a subquery, and then there is no sieve. */
+	/* No more, since the sieve may come after the filter. */
 	return Min(filter, cpu_tuple_cost) * rel->tuples * joiner_path_share(path);
 }
 
@@ -67,13 +91,14 @@ double
 joiner_scan_ns(const Path *path)
 {
 	const RelOptInfo *rel = path->parent;
-	Cost plain = plain_clauses_cost(rel);
-	Cost other = rel->baserestrictcost.per_tuple - plain;
-	double filter_ns =
-		cpu_operator_cost > 0
-			? (plain * NS_TEST_CLAUSE + other * NS_SEQ_SCAN_CLAUSE) / cpu_operator_cost
-			: 0;
+	bool by_page = is_read_by_page(path);
+	Cost filter =
+		rel->baserestrictcost.per_tuple - (by_page ? plain_clauses_cost(rel) * CLAUSE_SAVING : 0);
+	double tuple_ns = by_page ? NS_READ_TUPLE : NS_SEQ_SCAN_TUPLE;
+	double copied_pages = Max(rel->pages - NBuffers * BUFFER_SHARE, 0);
 
-	return (rel->pages * NS_READ_PAGE + rel->tuples * (NS_READ_TUPLE + filter_ns)) *
+	if (cpu_operator_cost > 0)
+		tuple_ns += filter / cpu_operator_cost * NS_SEQ_SCAN_CLAUSE;
+	return (rel->pages * NS_READ_PAGE + copied_pages * NS_COPY_PAGE + rel->tuples * tuple_ns) *
 		   joiner_path_share(path);
 }

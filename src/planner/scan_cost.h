@@ -15,7 +15,7 @@ extern Cost joiner_input_cost(const Path *path);
 /* Of that, what is spent on the filter and could be spared by a sieve. */
 extern Cost joiner_sievable_cost(const Path *path);
 
-/* The time of a sequential scan whose pages are in memory. */
+/* The time of a sequential scan that waits for no disk. */
 extern double joiner_scan_ns(const Path *path);
 
 #endif /* JOINER_SCAN_COST_H */

@@ -53,6 +53,18 @@ FROM format('SELECT note FROM dims JOIN ledger ON id = dims.k * 50 WHERE dims.k 
 SELECT method(query, 'off'), method(query, 'auto')
 FROM format('SELECT note FROM dims JOIN facts USING (k) JOIN ledger ON ledger.k = facts.id WHERE dims.k < 20') AS query;
 
+-- Nor does the node get round such lookups by joining another table first.
+CREATE FUNCTION looks_up(query text) RETURNS bool LANGUAGE sql AS $$
+	SELECT analyzed(query) @? '$.** ? (@."Index Name" == "ledger_id_idx")'
+$$;
+CREATE TABLE picks AS SELECT n * 150 AS id FROM generate_series(1, 600) AS n;
+ANALYZE picks;
+SELECT looks_up('SELECT note FROM ledger JOIN dims USING (k) JOIN picks USING (id) WHERE v < 1');
+
+-- An input that is known to be empty leaves the cost a number.
+SELECT (node('SELECT * FROM dims LEFT JOIN (SELECT * FROM facts WHERE false) f ON f.k = dims.k AND joiner.marker(''master=t1'')')
+        ->> 'Total Cost')::numeric < 1000;
+
 -- Under auto, whoever turns hash joins off gets none from the node either.
 SET enable_hashjoin = off;
 SELECT count(*) FROM nodes('SELECT * FROM facts JOIN dims USING (k)');
