@@ -21,7 +21,7 @@
 #define JUST_ABOVE 1.03
 #define CLEARLY_BELOW 0.9
 
-/* A rough figure, for a parallel path whose rival is serial. */
+/* Roughly.  Against a serial rival they count as a loss only, since they may be busy elsewhere. */
 #define NS_START_WORKERS 4e6
 
 /* A nested loop over an index, without the reading of its outer input. */
@@ -139,7 +139,7 @@ rank_side(const JoinerOffer *offer, const Path *scan, const Path *other, double 
 	if (offer->is_partial && other->parent->partial_pathlist != NIL)
 		other = linitial(other->parent->partial_pathlist);
 	else if (offer->is_partial)
-		node_ns += NS_START_WORKERS;
+		node_ns = node_ns / joiner_path_share(offer->paths[JOINER_DETAIL]) + NS_START_WORKERS;
 	lookups = estimate_join(offer, lookup, other);
 
 	if (lookups.ns < node_ns)

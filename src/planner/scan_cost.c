@@ -15,8 +15,9 @@
 #define TUPLE_SAVING (1 - NS_READ_TUPLE / NS_SEQ_SCAN_TUPLE)
 #define CLAUSE_SAVING (1 - NS_TEST_CLAUSE / NS_SEQ_SCAN_CLAUSE)
 
-/* Rough figures: one table's part of the buffers, and the time to fetch a page from the system. */
-#define BUFFER_SHARE 0.5
+/* Scans do not keep a table in the buffers if it takes more of them.  The time is a rough figure.
+ */
+#define BUFFER_SHARE 0.25
 #define NS_COPY_PAGE 2000.0
 
 double
