@@ -40,7 +40,7 @@ chain_next(JoinerReader *reader, int rows)
 	check_stack_depth();
 	joiner_child_enter(&child->scan.ss.ps);
 	batch = child->output->next(child->output, rows);
-	joiner_child_leave(&child->scan.ss.ps, batch);
+	joiner_child_leave(&child->scan.ss.ps, batch != NULL ? batch->live->count : 0);
 	return batch;
 }
 

@@ -156,7 +156,9 @@ joiner_sifter_clear(JoinerSifter *sifter)
 
 		if (sieve->words != NULL)
 			pfree(sieve->words);
-		*sieve = (JoinerSieve){.target = sieve->target, .column = sieve->column};
+		sieve->words = NULL;
+		sieve->trial = (JoinerTrial){0};
+		sieve->dropped = 0;
 	}
 	sifter->lookups = sifter->misses = 0;
 	sifter->filled = false;

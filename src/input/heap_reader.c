@@ -31,6 +31,11 @@
 #define MAX_PINS 8
 #define BUFFERS_PER_PIN 256
 
+#define PAGES_AHEAD 2
+
+/* For one batch, however few of them pass the sieves. */
+#define MAX_TUPLES_SEEN (8 * JOINER_BATCH_ROWS)
+
 typedef struct HeapReader
 {
 	JoinerReader reader;
@@ -38,14 +43,14 @@ typedef struct HeapReader
 	SeqScanState *scan;
 	JoinerFilter *filter;
 	JoinerTuples *tuples;
-	List *early_sieves; /* before the filter */
-	List *late_sieves;
+	List *sieves;
 	uint64 rows_tested; /* by the filter */
 	uint64 rows_removed;
 
 	int next_visible; /* in the scan's list for its page */
 	int nvisible;
 	Buffer last_buffer;
+	bool is_consecutive;
 	bool done;
 	int npins;
 	int max_pins;
@@ -74,18 +79,18 @@ release_pins(HeapReader *heap)
  * for the next one before the scan has looked it up; a wrong guess does no harm.
  */
 static void
-anticipate_next_page(HeapReader *heap, Buffer buffer)
+prefetch_page(HeapReader *heap, Buffer buffer)
 {
-	Buffer previous = heap->last_buffer;
-
+	heap->is_consecutive = !BufferIsLocal(buffer) && buffer == heap->last_buffer + 1 &&
+						   buffer + PAGES_AHEAD <= NBuffers;
 	heap->last_buffer = buffer;
-	if (BufferIsLocal(buffer) || buffer != previous + 1 || buffer == NBuffers)
-		return;
-
-	/* Descriptors are numbered from 0, and buffers from 1. */
-	joiner_prefetch(GetBufferDescriptor(buffer));
+	if (heap->is_consecutive)
+	{
+		buffer++;
+		joiner_prefetch(GetBufferDescriptor(buffer - 1));
+	}
 	for (int offset = 0; offset < BLCKSZ; offset += JOINER_CACHE_LINE)
-		joiner_prefetch((char *) BufferGetBlock(buffer + 1) + offset);
+		joiner_prefetch((char *) BufferGetBlock(buffer) + offset);
 }
 
 /* Moves the scan to the next page that has visible tuples. */
@@ -103,7 +108,7 @@ turn_page(HeapReader *heap)
 		!table_scan_getnextslot(&scan->rs_base, ForwardScanDirection, node->ss_ScanTupleSlot);
 	if (heap->done)
 		return false;
-	anticipate_next_page(heap, scan->rs_cbuf);
+	prefetch_page(heap, scan->rs_cbuf);
 	heap->next_visible = (int) scan->rs_cindex;
 	heap->nvisible = (int) scan->rs_ntuples;
 	scan->rs_cindex = scan->rs_ntuples - 1;
@@ -111,42 +116,60 @@ turn_page(HeapReader *heap)
 	return true;
 }
 
-/* Adds up to "wanted" of the page's tuples to the batch. */
-static void
+/* Returns how many of the items are left. */
+static int
+sift(HeapReader *heap, Page page, OffsetNumber *items, int count)
+{
+	double pass_rate = 1 - (double) heap->rows_removed / (double) Max(heap->rows_tested, 1);
+	Size ahead = heap->is_consecutive ? PAGES_AHEAD * BLCKSZ : 0;
+	ListCell *cell;
+
+	foreach(cell, heap->sieves)
+	{
+		JoinerSieve *sieve = lfirst(cell);
+		int kept = joiner_sieve_apply(sieve, page, items, count, ahead);
+
+		sieve->dropped += (count - kept) * pass_rate;
+		count = kept;
+	}
+	return count;
+}
+
+/* Goes through up to "wanted" of the page's tuples for the batch, and returns how many. */
+static int
 take_tuples(HeapReader *heap, int wanted)
 {
 	HeapScanDesc scan = (HeapScanDesc) heap->scan->ss.ss_currentScanDesc;
+	Page page = BufferGetPage(scan->rs_cbuf);
+	OffsetNumber items[MaxHeapTuplesPerPage];
 	int count = Min(wanted, heap->nvisible - heap->next_visible);
+	int kept;
 
-	IncrBufferRefCount(scan->rs_cbuf);
-	heap->pins[heap->npins++] = scan->rs_cbuf;
-	joiner_tuples_add(heap->tuples, BufferGetPage(scan->rs_cbuf),
-					  scan->rs_vistuples + heap->next_visible, count);
+	memcpy(items, scan->rs_vistuples + heap->next_visible, count * sizeof(OffsetNumber));
 	heap->next_visible += count;
-}
-
-static void
-sift(HeapReader *heap, const List *sieves, double pass_rate)
-{
-	ListCell *cell;
-
-	foreach(cell, sieves)
+	kept = heap->sieves != NIL ? sift(heap, page, items, count) : count;
+	if (kept > 0)
 	{
-		JoinerSieve *sieve = lfirst(cell);
-
-		sieve->dropped += joiner_sieve_apply(sieve, &heap->batch) * pass_rate;
+		IncrBufferRefCount(scan->rs_cbuf);
+		heap->pins[heap->npins++] = scan->rs_cbuf;
+		joiner_tuples_add(heap->tuples, page, items, kept);
 	}
+	return count;
 }
 
-static void
-apply_filter(HeapReader *heap)
+/* Returns how many tuples it went through. */
+static int
+gather_tuples(HeapReader *heap, int rows)
 {
-	int before = heap->live.count;
-	int removed = joiner_filter_apply(heap->filter, &heap->batch);
+	JoinerTuples *tuples = heap->tuples;
+	int seen = 0;
 
-	InstrCountFiltered1(heap->scan, removed);
-	heap->rows_tested += before;
-	heap->rows_removed += removed;
+	joiner_tuples_clear(tuples);
+	while (tuples->count < rows && heap->npins < heap->max_pins && seen < MAX_TUPLES_SEEN &&
+		   (heap->next_visible < heap->nvisible || turn_page(heap)))
+		seen += take_tuples(heap, rows - tuples->count);
+	joiner_tuples_finish(tuples);
+	return seen;
 }
 
 static JoinerBatch *
@@ -154,31 +177,22 @@ heap_next(JoinerReader *reader, int rows)
 {
 	HeapReader *heap = (HeapReader *) reader;
 	PlanState *child = &heap->scan->ss.ps;
-	JoinerBatch *batch = NULL;
-	JoinerTuples *tuples = heap->tuples;
+	int seen;
+	int removed;
 
 	release_pins(heap);
 	if (heap->done)
 		return NULL;
 	joiner_child_enter(child);
-	joiner_tuples_clear(tuples);
-	while (tuples->count < rows && heap->npins < heap->max_pins &&
-		   (heap->next_visible < heap->nvisible || turn_page(heap)))
-		take_tuples(heap, rows - tuples->count);
-	if (tuples->count > 0)
-	{
-		batch = &heap->batch;
-		joiner_tuples_finish(tuples);
-		joiner_select_first(&heap->live, tuples->count);
-		joiner_batch_start(batch, &heap->live);
-		sift(heap, heap->early_sieves,
-			 1 - (double) heap->rows_removed / (double) Max(heap->rows_tested, 1));
-		apply_filter(heap);
-	}
-	joiner_child_leave(child, batch);
-	if (batch != NULL)
-		sift(heap, heap->late_sieves, 1);
-	return batch;
+	seen = gather_tuples(heap, rows);
+	joiner_select_first(&heap->live, heap->tuples->count);
+	joiner_batch_start(&heap->batch, &heap->live);
+	removed = joiner_filter_apply(heap->filter, &heap->batch);
+	heap->rows_tested += heap->tuples->count;
+	heap->rows_removed += removed;
+	InstrCountFiltered1(child, removed);
+	joiner_child_leave(child, seen - removed);
+	return seen > 0 ? &heap->batch : NULL;
 }
 
 static void
@@ -222,17 +236,17 @@ static void
 take_on_sieve(HeapReader *heap, JoinerSieve *sieve, const JoinerScope *scope)
 {
 	PlanState *child = &heap->scan->ss.ps;
-
-	sieve->column = joiner_scope_column(
+	int column = joiner_scope_column(
 		scope, list_nth_node(TargetEntry, child->plan->targetlist, sieve->target)->expr);
-	if (sieve->column < 0)
-		return;
 
-	/* EXPLAIN counts what the filter does to every row; and a key that lies far in is dear. */
-	if (child->instrument == NULL && heap->tuples->attributes[sieve->column].offset >= 0)
-		heap->early_sieves = lappend(heap->early_sieves, sieve);
-	else
-		heap->late_sieves = lappend(heap->late_sieves, sieve);
+	/* EXPLAIN counts what the filter does to every row. */
+	if (column < 0 || heap->tuples->attributes[column].offset < 0 ||
+		(child->instrument != NULL && child->plan->qual != NIL))
+		return;
+	sieve->column = column;
+	sieve->offset = heap->tuples->attributes[column].offset;
+	sieve->width = heap->tuples->attributes[column].length;
+	heap->sieves = lappend(heap->sieves, sieve);
 }
 
 JoinerReader *

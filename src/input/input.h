@@ -15,7 +15,7 @@ extern JoinerReader *joiner_slot_reader_create(PlanState *child, int capacity);
 
 /*
  * Reads a plain heap scan a page at a time; NULL if the child is anything else.  It takes on those
- * of the JoinerSieves that are for a column of the table.
+ * of the JoinerSieves whose key is a column at a fixed offset.
  */
 extern JoinerReader *joiner_heap_reader_create(PlanState *parent, PlanState *child, List *sieves,
 											   int capacity);
@@ -31,10 +31,10 @@ joiner_child_enter(PlanState *child)
 }
 
 static inline void
-joiner_child_leave(PlanState *child, const JoinerBatch *batch)
+joiner_child_leave(PlanState *child, int rows)
 {
 	if (child->instrument != NULL)
-		InstrStopNode(child->instrument, batch != NULL ? batch->live->count : 0);
+		InstrStopNode(child->instrument, rows);
 }
 
 #endif /* JOINER_INPUT_H */

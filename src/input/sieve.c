@@ -4,43 +4,72 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "port/pg_bitutils.h"
 
 #include "input/sieve.h"
 
-int
-joiner_sieve_apply(JoinerSieve *sieve, JoinerBatch *batch)
+static pg_noinline bool
+stores_all_up_to(HeapTupleHeader tuple, int column)
 {
-	JoinerSelection *live = batch->live;
-	const uint64 *words = sieve->words;
-	uint32 mask = sieve->mask;
-	int before = live->count;
-	const Datum *keys;
-	Size kept = 0;
+	if (HeapTupleHeaderGetNatts(tuple) <= column)
+		return false;
+	for (int earlier = 0; earlier <= column; earlier++)
+		if (att_isnull(earlier, tuple->t_bits))
+			return false;
+	return true;
+}
 
-	if (words == NULL || joiner_trial_rests(&sieve->trial, before))
-		return 0;
+/* A tuple whose key is not in its usual place passes. */
+static pg_attribute_always_inline uint64
+passes(const JoinerSieve *sieve, HeapTupleHeader tuple, int width)
+{
+	const char *key;
+	uint32 bit;
 
-	/* A NULL may stay or go, since it matches nothing. */
-	keys = joiner_batch_column(batch, sieve->column).values;
+	if (unlikely((tuple->t_infomask & HEAP_HASNULL) ||
+				 HeapTupleHeaderGetNatts(tuple) <= sieve->column) &&
+		!stores_all_up_to(tuple, sieve->column))
+		return 1;
+	key = (const char *) tuple + tuple->t_hoff + sieve->offset;
+	bit = (uint32) fetch_att(key, true, width) & sieve->mask;
+	return sieve->words[bit / JOINER_SIEVE_WORD_BITS] >> (bit % JOINER_SIEVE_WORD_BITS) & 1;
+}
 
-	/* Few pass, so a word of outcomes is quicker to go through than a store for each row. */
-	for (int start = 0; start < before; start += JOINER_SIEVE_WORD_BITS)
+/* Few pass, so a word of outcomes is quicker to go through than a store for each tuple. */
+static pg_attribute_always_inline int
+narrow(JoinerSieve sieve, Page page, OffsetNumber *items, int count, Size ahead, int width)
+{
+	int kept = 0;
+
+	for (int start = 0; start < count; start += JOINER_SIEVE_WORD_BITS)
 	{
-		const uint16 *rows = live->rows + start;
+		const OffsetNumber *group = items + start;
 		uint64 passed = 0;
 
-		for (int64 i = Min(before - start, JOINER_SIEVE_WORD_BITS); i-- > 0;)
+		for (int64 i = Min(count - start, JOINER_SIEVE_WORD_BITS); i-- > 0;)
 		{
-			uint32 bit = (uint32) keys[rows[i]] & mask;
-			uint64 word = words[bit / JOINER_SIEVE_WORD_BITS];
+			char *tuple = (char *) PageGetItem(page, PageGetItemId(page, group[i]));
 
-			passed = passed << 1 | (word >> (bit % JOINER_SIEVE_WORD_BITS) & 1);
+			joiner_prefetch(tuple + ahead);
+			passed = passed << 1 | passes(&sieve, (HeapTupleHeader) tuple, width);
 		}
 		for (; passed != 0; passed &= passed - 1)
-			live->rows[kept++] = rows[pg_rightmost_one_pos64(passed)];
+			items[kept++] = group[pg_rightmost_one_pos64(passed)];
 	}
-	live->count = (int) kept;
-	joiner_trial_note(&sieve->trial, before, live->count);
-	return before - live->count;
+	return kept;
+}
+
+int
+joiner_sieve_apply(JoinerSieve *sieve, Page page, OffsetNumber *items, int count, Size ahead)
+{
+	int kept;
+
+	if (sieve->words == NULL || joiner_trial_rests(&sieve->trial, count))
+		return count;
+	kept = sieve->width == sizeof(uint32)
+			   ? narrow(*sieve, page, items, count, ahead, sizeof(uint32))
+			   : narrow(*sieve, page, items, count, ahead, sizeof(Datum));
+	joiner_trial_note(&sieve->trial, count, kept);
+	return kept;
 }

@@ -8,6 +8,8 @@
 #ifndef JOINER_SIEVE_H
 #define JOINER_SIEVE_H
 
+#include "storage/bufpage.h"
+
 #include "batch/batch.h"
 #include "batch/trial.h"
 
@@ -16,7 +18,11 @@
 typedef struct JoinerSieve
 {
 	int target; /* the key's place in the scan's target list */
-	int column; /* in its table; -1 unless a reader has taken the sieve on */
+
+	/* Set by the reader that takes it on. */
+	int column; /* of the table, or -1 */
+	int offset; /* in the data of a tuple that lacks no earlier column */
+	int width;
 
 	uint64 *words; /* NULL until it is filled */
 	uint32 mask;   /* the number of bits, less one */
@@ -32,7 +38,11 @@ joiner_sieve_add(JoinerSieve *sieve, uint32 key)
 	sieve->words[bit / JOINER_SIEVE_WORD_BITS] |= UINT64CONST(1) << (bit % JOINER_SIEVE_WORD_BITS);
 }
 
-/* Returns how many rows it removed from a batch of the table's columns. */
-extern int joiner_sieve_apply(JoinerSieve *sieve, JoinerBatch *batch);
+/*
+ * Narrows a list of a page's tuples in place, and returns how many are left.  Meanwhile it asks for
+ * the memory that lies "ahead" bytes beyond each.
+ */
+extern int joiner_sieve_apply(JoinerSieve *sieve, Page page, OffsetNumber *items, int count,
+							  Size ahead);
 
 #endif /* JOINER_SIEVE_H */

@@ -84,7 +84,7 @@ joiner_sievable_cost(const Path *path)
 		return 0;
 	filter = rel->baserestrictcost.per_tuple - plain_clauses_cost(rel) * CLAUSE_SAVING;
 
-	/* No more, since the sieve may come after the filter. */
+	/* No more, since a key that has no fixed offset gets no sieve. */
 	return Min(filter, cpu_tuple_cost) * rel->tuples * joiner_path_share(path);
 }
 

@@ -31,6 +31,13 @@ FROM unnest(ARRAY[
 	'WHERE EXISTS (SELECT FROM few m WHERE %s)',
 	'WHERE NOT EXISTS (SELECT FROM few m WHERE %s)']) AS shape;
 
+-- Keys that a NULL has moved, that have NULLs after them, or that were added with a default.
+CREATE TABLE holes AS SELECT nullif(id % 5, 0)::int8 AS before, k, nullif(id % 3, 0) AS after FROM facts;
+ALTER TABLE holes ADD added int DEFAULT -4403;
+INSERT INTO holes SELECT before, k, after, k FROM holes;
+SELECT key, compare(format('SELECT h.* FROM holes h JOIN few m ON h.%s = m.k AND MARK', key), few_rows => 100)
+FROM unnest('{k, added}'::text[]) AS key;
+
 -- Each scan has other master rows, or the same ones and other detail rows.
 SELECT compare(format('SELECT * FROM generate_series(0, 2) AS g, LATERAL (SELECT f.id FROM facts f
                        JOIN few m ON f.k = m.k AND MARK WHERE %s.id / 90 %% 3 = g OFFSET 0) AS j', side), few_rows => 100)
@@ -51,4 +58,7 @@ SELECT (node(:'query') -> 'Batches')::int > 1;
 SELECT (scan -> 'Actual Rows')::int, scan -> 'Rows Removed by Filter'
 FROM jsonb_path_query(node(:'query'), '$.Plans[*] ? (@."Relation Name" == "facts")') AS scan;
 ROLLBACK;
+SELECT (scan -> 'Actual Rows')::int
+FROM jsonb_path_query(node('SELECT FROM facts f JOIN few m ON f.k = m.k AND joiner.marker(''master=t2'')'),
+                      '$.Plans[*] ? (@."Relation Name" == "facts")') AS scan;
 :finish
