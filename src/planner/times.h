@@ -2,7 +2,7 @@
  * times.h
  *		How long the steps of a join take, in nanoseconds.
  *
- * These are rounded from the benchmark's "costs" group.  Only their ratios matter.
+ * These are typical of the benchmark's "costs" group.  Only their ratios matter.
  */
 #ifndef JOINER_TIMES_H
 #define JOINER_TIMES_H
@@ -21,7 +21,7 @@
 
 /* The server. */
 #define NS_SEQ_SCAN_TUPLE 36.0
-#define NS_SEQ_SCAN_CLAUSE 12.0
+#define NS_SEQ_SCAN_CLAUSE 20.0
 #define NS_HASH_JOIN_ROW 75.0
 #define NS_INDEX_FIND 1400.0 /* at best: for keys that come in order */
 #define NS_FETCH_BESIDE 95.0
