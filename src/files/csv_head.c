@@ -285,12 +285,10 @@ choose_reading(JoinerLines *lines, const JoinerFileOptions *options, JoinerRecor
 	return best;
 }
 
-/* Whether the record has a name over a column in which only numbers follow, two at least. */
+/* Whether the record has one of these columns over only numbers, two at least. */
 static bool
-heads_numbers(const Reading *reading, int record)
+heads_numbers(const Reading *reading, int record, ColumnSet columns)
 {
-	ColumnSet columns = reading->shapes[record].names;
-
 	if (record + 2 >= reading->nshapes)
 		return false;
 	columns &= reading->shapes[record + 1].numbers & reading->shapes[record + 2].numbers;
@@ -323,7 +321,6 @@ find_later_header(const Reading *reading)
 {
 	const Shape *header = &reading->shapes[reading->header];
 	int ncolumns = filled_field_count(reading);
-	bool may_be_title = header->nspaced > 0 || header->nnumbers > 0 || ncolumns <= 1;
 	bool all_sparse = true;
 
 	for (int i = reading->header + 1; i < reading->nshapes; i++)
@@ -331,15 +328,22 @@ find_later_header(const Reading *reading)
 		const Shape *shape = &reading->shapes[i];
 		bool is_first = shape == header + 1;
 		bool is_apart = follows_gap(reading, i);
+		bool is_phrase = header->nspaced > shape->nspaced;
 
 		all_sparse &= is_sparse(shape - 1, ncolumns);
 		if (shape->nvalues < ncolumns || shape->nnumbers > 0)
 			continue;
-		if (all_sparse || ((is_apart || (is_first && may_be_title)) && heads_numbers(reading, i)))
+		if (all_sparse ||
+			((is_apart || (is_first && is_phrase)) && heads_numbers(reading, i, shape->words)))
+			return shape;
+
+		/* A weaker sign above needs a better name below. */
+		if (is_first && (header->nnumbers > 0 || ncolumns <= 1) &&
+			heads_numbers(reading, i, shape->names))
 			return shape;
 
 		/* A phrase with a comma in it, set apart from the table. */
-		if (is_first && is_apart && header->nspaced > 0 && shape->nspaced == 0)
+		if (is_first && is_apart && is_phrase)
 			return shape;
 	}
 	return NULL;
