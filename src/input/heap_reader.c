@@ -76,7 +76,8 @@ release_pins(HeapReader *heap)
 
 /*
  * A table that was read in order often lies in consecutive buffers.  While it seems to, this asks
- * for the next one before the scan has looked it up; a wrong guess does no harm.
+ * for the next one before the scan has looked it up, and a wrong guess does no harm.  Otherwise,
+ * and near the end of the pool, it asks for the current one.
  */
 static void
 prefetch_page(HeapReader *heap, Buffer buffer)
@@ -148,12 +149,12 @@ take_tuples(HeapReader *heap, int wanted)
 	memcpy(items, scan->rs_vistuples + heap->next_visible, count * sizeof(OffsetNumber));
 	heap->next_visible += count;
 	kept = heap->sieves != NIL ? sift(heap, page, items, count) : count;
-	if (kept > 0)
+	if (kept > 0 && (heap->npins == 0 || heap->pins[heap->npins - 1] != scan->rs_cbuf))
 	{
 		IncrBufferRefCount(scan->rs_cbuf);
 		heap->pins[heap->npins++] = scan->rs_cbuf;
-		joiner_tuples_add(heap->tuples, page, items, kept);
 	}
+	joiner_tuples_add(heap->tuples, page, items, kept);
 	return count;
 }
 

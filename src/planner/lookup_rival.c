@@ -98,8 +98,7 @@ estimate_lookups(PlannerInfo *root, Path *lookup, double count, double rows, dou
 	return (Lookups){count * cost, count * ns};
 }
 
-/* A semi or anti join stops at a match.  Another's estimate is the better for knowing foreign keys.
- */
+/* A semi or anti join stops at a match.  The estimate of other joins knows foreign keys. */
 static Lookups
 estimate_join(const JoinerOffer *offer, Path *lookup, const Path *outer)
 {
@@ -132,21 +131,26 @@ static void
 rank_side(const JoinerOffer *offer, const Path *scan, const Path *other, double node_ns, Path *path)
 {
 	Path *lookup = cheapest_lookup(scan->parent, other->parent);
+	const Path *outer = other; /* the rivals' inputs */
+	const Path *inner = scan->parent->cheapest_total_path;
 	Lookups lookups;
 
 	if (lookup == NULL)
 		return;
 	if (offer->is_partial && other->parent->partial_pathlist != NIL)
-		other = linitial(other->parent->partial_pathlist);
+	{
+		outer = linitial(other->parent->partial_pathlist);
+		inner = scan;
+	}
 	else if (offer->is_partial)
 		node_ns = node_ns / joiner_path_share(offer->paths[JOINER_DETAIL]) + NS_START_WORKERS;
-	lookups = estimate_join(offer, lookup, other);
+	lookups = estimate_join(offer, lookup, outer);
 
 	if (lookups.ns < node_ns)
 	{
-		Cost nested_loop = other->total_cost + lookups.cost;
+		Cost nested_loop = outer->total_cost + lookups.cost;
 
-		if (nested_loop < hash_join_cost(scan->parent->cheapest_total_path, other) * JUST_ABOVE)
+		if (nested_loop < hash_join_cost(inner, outer) * JUST_ABOVE)
 			path->total_cost = Max(path->total_cost, nested_loop * JUST_ABOVE);
 	}
 	else if (scan == offer->paths[JOINER_DETAIL])
@@ -175,6 +179,7 @@ has_later_lookups(const JoinerOffer *offer, const Path *scan)
 
 		if (!is_lookup(lookup) || !bms_get_singleton_member(PATH_REQ_OUTER(lookup), &relid) ||
 			bms_is_member(relid, offer->joinrel->relids) ||
+			bms_is_member(relid, offer->joinrel->top_parent_relids) ||
 			(outer = offer->root->simple_rel_array[relid]) == NULL)
 			continue;
 		lookups = estimate_lookups(offer->root, lookup, outer->rows, rows_per_lookup(lookup), 1);

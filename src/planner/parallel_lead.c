@@ -59,8 +59,7 @@ joiner_keep_parallel_lead(const JoinerPair *pair)
 		return;
 	server = server_cost(pair, larger, smaller);
 
-	/* Squared: the server divides the rows of a Parallel Hash Join by the workers once per input.
-	 */
+	/* Squared: the server divides a Parallel Hash Join's rows once for each input. */
 	credit = joiner_path_share(linitial(divided)) * joiner_path_share(linitial(divided));
 	foreach(cell, pair->paths)
 	{

@@ -15,8 +15,7 @@
 #define TUPLE_SAVING (1 - NS_READ_TUPLE / NS_SEQ_SCAN_TUPLE)
 #define CLAUSE_SAVING (1 - NS_TEST_CLAUSE / NS_SEQ_SCAN_CLAUSE)
 
-/* Scans do not keep a table in the buffers if it takes more of them.  The time is a rough figure.
- */
+/* Rough figures: pages beyond this share of the buffers are fetched from the system. */
 #define BUFFER_SHARE 0.25
 #define NS_COPY_PAGE 2000.0
 
@@ -84,7 +83,7 @@ joiner_sievable_cost(const Path *path)
 		return 0;
 	filter = rel->baserestrictcost.per_tuple - plain_clauses_cost(rel) * CLAUSE_SAVING;
 
-	/* No more, since a key that has no fixed offset gets no sieve. */
+	/* Capped, since the key may lack the fixed offset that a sieve needs. */
 	return Min(filter, cpu_tuple_cost) * rel->tuples * joiner_path_share(path);
 }
 
