@@ -61,7 +61,7 @@ joiner_select_unless(JoinerSelection *selection, const bool *flags)
 	int kept = 0;
 
 	/* Most often none is. */
-	if (memchr(flags, true, joiner_selection_end(selection)) == NULL)
+	if (flags == joiner_no_nulls || memchr(flags, true, joiner_selection_end(selection)) == NULL)
 		return;
 	foreach_selected(row, selection)
 	{

@@ -180,8 +180,7 @@ compare_with_constant(JoinerOutcomes outcomes, OperandValues column, int64 const
 	if ((outcomes == JOINER_IF_LESS && constant == PG_INT64_MIN) ||
 		(outcomes == JOINER_IF_GREATER && constant == PG_INT64_MAX))
 		live->count = 0;
-	if (column.nulls != joiner_no_nulls)
-		joiner_select_unless(live, column.nulls);
+	joiner_select_unless(live, column.nulls);
 	foreach_selected(row, live)
 	{
 		uint64 value = joiner_datum_integer(column.values[row], column.width);

@@ -126,8 +126,7 @@ narrow_by_initials(const JoinerMembership *test, JoinerBatch *batch)
 	JoinerSelection *live = batch->live;
 	Size kept = 0;
 
-	if (joiner_may_have_nulls(vector))
-		joiner_select_unless(live, vector.nulls);
+	joiner_select_unless(live, vector.nulls);
 	foreach_selected(row, live)
 	{
 		const char *value = DatumGetPointer(vector.values[row]);

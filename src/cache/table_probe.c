@@ -80,8 +80,7 @@ probe_array(JoinerTable *table, JoinerProbe *probe)
 	JoinerVector vector = joiner_batch_column(probe->batch, key->column[JOINER_DETAIL]);
 	int width = key->width[JOINER_DETAIL];
 
-	if (joiner_may_have_nulls(vector))
-		joiner_select_unless(&probe->rows, vector.nulls);
+	joiner_select_unless(&probe->rows, vector.nulls);
 	if (width == sizeof(int32))
 		look_up_in_array(table, vector.values, &probe->rows, sizeof(int32));
 	else

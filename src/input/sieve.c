@@ -4,18 +4,16 @@
  */
 #include "postgres.h"
 
-#include "access/htup_details.h"
 #include "port/pg_bitutils.h"
 
 #include "input/sieve.h"
+#include "input/tuples.h"
 
 static pg_noinline bool
 stores_all_up_to(HeapTupleHeader tuple, int column)
 {
-	if (HeapTupleHeaderGetNatts(tuple) <= column)
-		return false;
 	for (int earlier = 0; earlier <= column; earlier++)
-		if (att_isnull(earlier, tuple->t_bits))
+		if (!joiner_tuple_stores(tuple, earlier))
 			return false;
 	return true;
 }
@@ -31,7 +29,7 @@ passes(const JoinerSieve *sieve, HeapTupleHeader tuple, int width)
 				 HeapTupleHeaderGetNatts(tuple) <= sieve->column) &&
 		!stores_all_up_to(tuple, sieve->column))
 		return 1;
-	key = (const char *) tuple + tuple->t_hoff + sieve->offset;
+	key = joiner_tuple_data(tuple) + sieve->offset;
 	bit = (uint32) fetch_att(key, true, width) & sieve->mask;
 	return sieve->words[bit / JOINER_SIEVE_WORD_BITS] >> (bit % JOINER_SIEVE_WORD_BITS) & 1;
 }

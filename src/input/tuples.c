@@ -133,19 +133,6 @@ joiner_tuples_finish(JoinerTuples *tuples)
 							: tuples->table->natts;
 }
 
-static inline const char *
-tuple_data(HeapTupleHeader tuple)
-{
-	return (const char *) tuple + tuple->t_hoff;
-}
-
-static inline bool
-is_stored(HeapTupleHeader tuple, int column)
-{
-	return column < HeapTupleHeaderGetNatts(tuple) &&
-		   !((tuple->t_infomask & HEAP_HASNULL) && att_isnull(column, tuple->t_bits));
-}
-
 /* Tuples are aligned in their page, so addresses can be aligned in place of offsets. */
 static pg_attribute_always_inline const char *
 skip_padding(const char *cursor, JoinerAttribute attribute, int length)
@@ -171,7 +158,7 @@ step_with_gaps(JoinerTuples *tuples, const JoinerSelection *live)
 	JoinerAttribute attribute = tuples->attributes[column];
 
 	foreach_selected(row, live)
-		if (is_stored(tuples->headers[row], column))
+		if (joiner_tuple_stores(tuples->headers[row], column))
 			tuples->cursors[row] = skip_value(tuples->cursors[row], attribute, attribute.length);
 }
 
@@ -237,7 +224,7 @@ rewind_cursors(JoinerTuples *tuples, const JoinerSelection *live)
 	tuples->rows_walked = live->count;
 	offset = tuples->attributes[tuples->position].start;
 	foreach_selected(row, live)
-		tuples->cursors[row] = tuple_data(tuples->headers[row]) + offset;
+		tuples->cursors[row] = joiner_tuple_data(tuples->headers[row]) + offset;
 }
 
 static void
@@ -264,7 +251,7 @@ load_with_gaps(const JoinerTuples *tuples, const JoinerSelection *live, int colu
 	{
 		HeapTupleHeader tuple = tuples->headers[row];
 
-		vector.nulls[row] = !is_stored(tuple, column);
+		vector.nulls[row] = !joiner_tuple_stores(tuple, column);
 		if (!vector.nulls[row])
 			vector.values[row] =
 				fetch_att(skip_padding(tuples->cursors[row], attribute, attribute.length),
@@ -287,7 +274,7 @@ load_values(const JoinerTuples *tuples, const JoinerSelection *live, JoinerAttri
 	else
 		foreach_selected(row, live)
 		{
-			const char *value = tuple_data(tuples->headers[row]) + attribute.offset;
+			const char *value = joiner_tuple_data(tuples->headers[row]) + attribute.offset;
 
 			values[row] = fetch_att(length == -1 ? skip_padding(value, attribute, length) : value,
 									byval, length);

@@ -43,6 +43,19 @@ typedef struct JoinerTuples
 	const char *cursors[JOINER_BATCH_ROWS];
 } JoinerTuples;
 
+static inline const char *
+joiner_tuple_data(HeapTupleHeader tuple)
+{
+	return (const char *) tuple + tuple->t_hoff;
+}
+
+static inline bool
+joiner_tuple_stores(HeapTupleHeader tuple, int column)
+{
+	return column < HeapTupleHeaderGetNatts(tuple) &&
+		   !((tuple->t_infomask & HEAP_HASNULL) && att_isnull(column, tuple->t_bits));
+}
+
 extern JoinerTuples *joiner_tuples_create(TupleDesc table);
 
 /* A batch is cleared, has tuples of one or more pages added, and is finished. */

@@ -215,6 +215,7 @@ joiner_cost(const JoinerOffer *offer, Path *path)
 					  Min(cache_bytes(offer, &terms) / PROCESSOR_CACHE_BYTES, 1) * cost_of(NS_FAR);
 	Cost per_output = per_row(offer, offer->plan.filter, &startup) +
 					  cost_of(NS_MATCH * RETURNING_SHARE) + path->pathtarget->cost.per_tuple;
+	Cost reading_master = joiner_input_cost(master);
 	Cost run = detail->rows * per_detail + outputs * per_output;
 
 	startup += terms.startup + path->pathtarget->cost.startup + master->rows * per_master;
@@ -236,8 +237,8 @@ joiner_cost(const JoinerOffer *offer, Path *path)
 			run += count_rereads(offer, loads) *
 				   (spill_side(detail, detail->rows) + detail->rows * per_detail);
 	}
-	path->startup_cost = startup + joiner_input_cost(master) + detail->startup_cost;
-	path->total_cost = startup + run + joiner_input_cost(master) + joiner_input_cost(detail);
+	path->startup_cost = startup + reading_master + detail->startup_cost;
+	path->total_cost = startup + run + reading_master + joiner_input_cost(detail);
 	if (loads <= 1)
 		path->total_cost -= sieve_saving(offer, candidates);
 	if (offer->plan.search.strategy == JOINER_STRATEGY_HASH && cpu_tuple_cost > 0)

@@ -4,7 +4,7 @@
  *
  * The server's costs suppose a disk.  In memory, it overcharges a few lookups several times over
  * next to a scan, and undercharges many as much.  So where the times say otherwise, the node's cost
- * is moved just past that of the nested loop, and no further: the order of joins stays as it was.
+ * is moved just past that of the nested loop, so as to disturb the order of joins little.
  */
 #include "postgres.h"
 

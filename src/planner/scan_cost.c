@@ -73,18 +73,24 @@ joiner_input_cost(const Path *path)
 	return path->total_cost - saving * rel->tuples * joiner_path_share(path);
 }
 
+/* For each tuple. */
+static Cost
+filter_cost(const RelOptInfo *rel, bool by_page)
+{
+	return rel->baserestrictcost.per_tuple -
+		   (by_page ? plain_clauses_cost(rel) * CLAUSE_SAVING : 0);
+}
+
 Cost
 joiner_sievable_cost(const Path *path)
 {
 	const RelOptInfo *rel = path->parent;
-	Cost filter;
 
 	if (!is_read_by_page(path))
 		return 0;
-	filter = rel->baserestrictcost.per_tuple - plain_clauses_cost(rel) * CLAUSE_SAVING;
 
 	/* Capped, since the key may lack the fixed offset that a sieve needs. */
-	return Min(filter, cpu_tuple_cost) * rel->tuples * joiner_path_share(path);
+	return Min(filter_cost(rel, true), cpu_tuple_cost) * rel->tuples * joiner_path_share(path);
 }
 
 double
@@ -92,13 +98,11 @@ joiner_scan_ns(const Path *path)
 {
 	const RelOptInfo *rel = path->parent;
 	bool by_page = is_read_by_page(path);
-	Cost filter =
-		rel->baserestrictcost.per_tuple - (by_page ? plain_clauses_cost(rel) * CLAUSE_SAVING : 0);
 	double tuple_ns = by_page ? NS_READ_TUPLE : NS_SEQ_SCAN_TUPLE;
 	double copied_pages = Max(rel->pages - NBuffers * BUFFER_SHARE, 0);
 
 	if (cpu_operator_cost > 0)
-		tuple_ns += filter / cpu_operator_cost * NS_SEQ_SCAN_CLAUSE;
+		tuple_ns += filter_cost(rel, by_page) / cpu_operator_cost * NS_SEQ_SCAN_CLAUSE;
 	return (rel->pages * NS_READ_PAGE + copied_pages * NS_COPY_PAGE + rel->tuples * tuple_ns) *
 		   joiner_path_share(path);
 }
