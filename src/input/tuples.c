@@ -15,10 +15,6 @@
 
 #define NO_POSITION PG_INT32_MAX
 #define INSPECTION_LAG 64
-#define PLAIN_HEADER MAXALIGN(SizeofHeapTupleHeader)
-
-/* Two requests this far apart cover all that lies between them. */
-#define NEXT_LINE (JOINER_CACHE_LINE - MAXIMUM_ALIGNOF)
 
 JoinerTuples *
 joiner_tuples_create(TupleDesc table)
@@ -54,18 +50,15 @@ joiner_tuples_clear(JoinerTuples *tuples)
 {
 	tuples->count = tuples->inspected = 0;
 	tuples->flags = tuples->odd_widths = 0;
-	tuples->last_reach = tuples->reach;
-	tuples->reach = 0;
 	tuples->position = NO_POSITION;
 }
 
 static pg_attribute_always_inline HeapTupleHeader
-find_tuple(Page page, OffsetNumber item, Size reach)
+find_tuple(Page page, OffsetNumber item)
 {
 	HeapTupleHeader tuple = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, item));
 
 	joiner_prefetch(&tuple->t_infomask);
-	joiner_prefetch((const char *) tuple + reach);
 	return tuple;
 }
 
@@ -75,18 +68,17 @@ joiner_tuples_add(JoinerTuples *tuples, Page page, const OffsetNumber *items, in
 {
 	HeapTupleHeader *headers = tuples->headers + tuples->count;
 	int64 too_early = Min(count, INSPECTION_LAG - (tuples->count - tuples->inspected));
-	Size reach = PLAIN_HEADER + tuples->last_reach;
 	uint32 ncolumns = tuples->table->natts;
 	uint32 flags = 0;
 	uint32 odd_widths = 0;
 
 	for (int64 i = 0; i < too_early; i++)
-		headers[i] = find_tuple(page, items[i], reach);
+		headers[i] = find_tuple(page, items[i]);
 	for (int64 i = too_early; i < count; i++)
 	{
 		flags |= headers[i - INSPECTION_LAG]->t_infomask;
 		odd_widths |= headers[i - INSPECTION_LAG]->t_infomask2 ^ ncolumns;
-		headers[i] = find_tuple(page, items[i], reach);
+		headers[i] = find_tuple(page, items[i]);
 	}
 	tuples->count += count;
 	tuples->inspected += count - (int) too_early;
@@ -328,11 +320,7 @@ walk_to(JoinerTuples *tuples, JoinerBatch *batch, int column)
 void
 joiner_tuples_load(JoinerTuples *tuples, JoinerBatch *batch, int column)
 {
-	int offset = tuples->attributes[column].offset;
-
-	if (batch->live->count > tuples->count / 2)
-		tuples->reach = Max(tuples->reach, offset >= 0 ? offset : NEXT_LINE);
-	if (column >= tuples->first_gap || offset < 0)
+	if (column >= tuples->first_gap || tuples->attributes[column].offset < 0)
 		walk_to(tuples, batch, column);
 	load_column(tuples, batch, column);
 }

@@ -28,7 +28,6 @@ typedef struct JoinerTuples
 	TupleDesc table;
 	JoinerAttribute *attributes;
 	int last_fixed; /* the last column that has an offset */
-	int last_reach; /* of the batch before, which tells what memory to ask for */
 
 	/* Of the batch. */
 	int count;
@@ -37,7 +36,6 @@ typedef struct JoinerTuples
 	uint16 odd_widths; /* bits in which a t_infomask2 differs from the table's number of columns */
 	int first_gap;	   /* the first column that some tuple does not store */
 	int position;	   /* the column before which all live cursors stand */
-	int reach;		   /* how far into their data most rows have been read */
 	int rows_walked;   /* those that were live when the cursors set out */
 	HeapTupleHeader headers[JOINER_BATCH_ROWS];
 	const char *cursors[JOINER_BATCH_ROWS];
