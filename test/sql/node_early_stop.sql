@@ -12,6 +12,29 @@ ANALYZE large, medium, small;
 SELECT crosses(query, 'early stop'), node(query) ->> 'Decision', rows_read(query, 'large')
 FROM concat('SELECT total FROM medium LEFT JOIN ' || :'totals' || ' USING (k) WHERE medium.id + 0 < 0') AS query;
 
+-- The master is empty, so the detail is read no further than its first row, however late that comes.
+SELECT shown(format('SELECT l.id FROM large l JOIN medium m USING (k) WHERE l.digits::int = 30000 AND %s', filter), 'Rows Cached')
+FROM unnest(ARRAY['m.id | 0 < 0', 'm.id + 1 < 0']) AS filter;
+
+-- A Merge Join does not begin its inner input until an outer row has all its keys.
+CREATE TABLE keyless WITH (autovacuum_enabled = off) AS SELECT n AS a, n % 1000 AS b FROM generate_series(1, 40000) AS n;
+ANALYZE keyless;
+UPDATE keyless SET b = NULL;
+SET cpu_operator_cost = 0;
+CREATE VIEW merged AS
+SELECT type, format('SELECT a, status FROM keyless %s JOIN large ON id = a AND k = b AND coalesce(digits::int, 0) <> -1', type) AS query
+FROM unnest('{INNER, LEFT}'::text[]) AS type;
+CREATE FUNCTION stock_join(query text) RETURNS text SET joiner.mode = off RETURN analyzed(query) ->> 'Node Type';
+SELECT type, stock_join(query), shown(query, 'Rows Cached'), (digest(query)).nrows FROM merged;
+
+-- One late row has them.
+BEGIN;
+UPDATE large SET digits = '0' WHERE id = 0;
+UPDATE keyless SET b = 0 WHERE a = 30000;
+SELECT type, shown(query, 'Rows Cached'), (digest(query)).nrows FROM merged;
+ROLLBACK;
+RESET cpu_operator_cost;
+
 -- A named master is read whole all the same.
 SELECT total FROM medium LEFT JOIN :totals ON s.k = medium.k AND joiner.marker('master=t2') WHERE medium.id + 0 < 0;
 

@@ -9,6 +9,7 @@
 #include "postgres.h"
 
 #include "engine/executor/adaptive.h"
+#include "engine/executor/peek.h"
 #include "engine/executor/turns.h"
 #include "engine/plan/searches.h"
 #include "engine/safety/risk.h"
@@ -24,9 +25,6 @@
 /* Reading so many rows takes as long as making a stash's files; and the next, as using one. */
 #define ROWS_PER_STASH 1000000
 #define ROWS_PER_REPLAY 4096
-
-/* Single rows cost twice what the server's scan does, so a long search for one takes batches. */
-#define MOST_SINGLE_READS 8192
 
 JoinerPlan
 joiner_plan_caching(const JoinerPlan *plan, JoinerSide side, PlanState *node)
@@ -122,14 +120,13 @@ may_read_before_master(const JoinerAdaptive *adaptive)
 								   estate->es_plannedstmt) == JOINER_HARMLESS);
 }
 
-static bool
-detail_has_row(const JoinerAdaptive *adaptive, JoinerBacklog *detail)
+static JoinerPeek
+peek(const JoinerAdaptive *adaptive, JoinerJoin *join, JoinerBacklog *detail)
 {
-	int singles = may_read_before_master(adaptive) ? 0 : MOST_SINGLE_READS;
-
-	while (singles-- > 0 && detail->waiting == 0 && !detail->source_ended)
-		joiner_backlog_read_ahead(detail, 1);
-	return joiner_backlog_peek(detail, adaptive->reads_ahead ? detail->capacity : 1);
+	if (adaptive->cached != JOINER_MASTER || !adaptive->plan->peeks)
+		return JOINER_PEEK_GO_ON;
+	return joiner_peek(join, detail, adaptive->reads_ahead && !adaptive->plan->detail_must_wait,
+					   may_read_before_master(adaptive));
 }
 
 /* Caches the master until it ends or fills the cache, or else until the detail has ended. */
@@ -274,6 +271,7 @@ start(JoinerAdaptive *adaptive)
 	bool may_swap = adaptive->setup.may_swap && !adaptive->is_sieved && !has_stash(adaptive);
 	JoinerBacklog *detail = streamed_input(adaptive);
 	JoinerJoin *join;
+	JoinerPeek found;
 
 	if (may_swap && cache_unchanged_input(adaptive, JOINER_MASTER))
 	{
@@ -293,8 +291,13 @@ start(JoinerAdaptive *adaptive)
 		return;
 	join = current_join(adaptive);
 	joiner_track_phase(join->passes->tracker, JOINER_PHASE_CACHING);
-	if (adaptive->cached == JOINER_MASTER && adaptive->plan->peeks &&
-		!detail_has_row(adaptive, detail))
+	found = peek(adaptive, join, detail);
+	if (found == JOINER_PEEK_NO_KEYS)
+	{
+		joiner_feed_discard(join->passes->feeds[JOINER_MASTER]);
+		adaptive->state = JOINER_PASSING;
+	}
+	else if (found == JOINER_PEEK_NO_ROW)
 	{
 		note_decision(adaptive, JOINER_SWITCH_EARLY_STOP, JOINER_REASON_DETAIL_IS_EMPTY);
 		joiner_join_reset(join);

@@ -14,6 +14,7 @@ typedef enum JoinerAdaptiveState
 	JOINER_UNSTARTED,
 	JOINER_RUNNING,
 	JOINER_TAKING_TURNS,
+	JOINER_PASSING, /* the detail's rows, unmatched, without reading the master */
 	JOINER_ENDED
 } JoinerAdaptiveState;
 

@@ -89,6 +89,8 @@ pass_constants(Archive *archive, JoinerPlan *plan)
 	PASS_NUMBER(plan->sorted);
 	PASS_NUMBER(plan->keeps_order);
 	PASS_NUMBER(plan->peeks);
+	PASS_LIST(plan->awaited_keys);
+	PASS_NUMBER(plan->master_may_lead);
 	PASS_NUMBER(plan->detail_must_wait);
 	PASS_NUMBER(plan->shares_cache);
 	PASS_NUMBER(plan->starts_as_loop);

@@ -88,8 +88,9 @@ typedef struct JoinerPlan
 	bool sorted;		   /* the inputs are said to be in order */
 	bool keeps_order;	   /* rows must come in the order of the detail */
 	bool peeks;			   /* the master is not read until the detail has given a row */
-	bool detail_must_wait; /* it may fail beyond the first joined row, which may be all that is read
-							*/
+	List *awaited_keys;	   /* the detail's columns in which that row must have no NULL */
+	bool master_may_lead;  /* it is harmless and cheap to read it before such a row all the same */
+	bool detail_must_wait; /* it may fail beyond the first joined row, and no more may be wanted */
 	bool shares_cache;	   /* with the other participants of a parallel query */
 	bool starts_as_loop;
 	JoinerLoopPlan loop;

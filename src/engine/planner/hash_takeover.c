@@ -33,6 +33,7 @@ typedef struct Candidate
 	JoinerSide outer_side;
 	Plan *inputs[JOINER_NUM_SIDES];
 	bool server_peeks; /* it reads the outer input's first row before the inner input */
+	bool awaits_keys;  /* that row must have all its keys, and the inner input may fail */
 } Candidate;
 
 static bool
@@ -133,18 +134,42 @@ plan_workers(const Candidate *candidate, JoinerPlan *plan)
 	plan->inputs[JOINER_DETAIL].is_partial = is_partial_scan(candidate->inputs[JOINER_DETAIL]);
 }
 
-/* To peek may take a whole scan, which is a pity where the master's keys could have spared it. */
-static bool
-should_peek(const Candidate *candidate, const JoinerPlan *plan)
+/* The detail's columns that are its keys; NIL if one of those is not a column. */
+static List *
+detail_key_columns(const JoinerPlan *plan)
 {
+	List *columns = NIL;
+
+	for (int i = 0; i < plan->nhashed; i++)
+	{
+		Expr *key = linitial(list_nth_node(OpExpr, plan->condition, i)->args);
+
+		while (IsA(key, RelabelType))
+			key = ((RelabelType *) key)->arg;
+		if (!IsA(key, Var))
+			return NIL;
+		columns = lappend_int(columns, ((Var *) key)->varattno - 1);
+	}
+	return columns;
+}
+
+static void
+plan_peek(const Candidate *candidate, JoinerPlan *plan)
+{
+	const PlannedStmt *statement = candidate->place->planning->statement;
 	const Plan *master = candidate->inputs[JOINER_MASTER];
+	const Plan *detail = candidate->inputs[JOINER_DETAIL];
 
 	if (!candidate->server_peeks || plan->shares_cache)
-		return false;
-	return plan->inputs[JOINER_DETAIL].pushdown == NIL ||
-		   candidate->inputs[JOINER_DETAIL]->qual == NIL ||
-		   master->total_cost > candidate->inputs[JOINER_DETAIL]->total_cost ||
-		   joiner_plan_risk(master, candidate->place->planning->statement) != JOINER_HARMLESS;
+		return;
+	plan->master_may_lead =
+		master->total_cost <= detail->total_cost &&
+		joiner_plan_risk(master, statement) == JOINER_HARMLESS &&
+		joiner_expression_risk((Node *) candidate->keys, statement) == JOINER_HARMLESS;
+
+	/* To peek may take a whole scan, which is a pity where the master's keys could spare it. */
+	plan->peeks = !plan->master_may_lead || plan->inputs[JOINER_DETAIL].pushdown == NIL ||
+				  detail->qual == NIL;
 }
 
 /* The node's first child is the detail, whichever the join's was. */
@@ -190,14 +215,15 @@ replace(const Candidate *candidate)
 	plan.nhashed = list_length(candidate->keys);
 	plan.filter = joiner_over_scan_tuple(&map, join->plan.qual);
 	plan.keeps_order = candidate->place->demand.needs_order;
-	if (!is_safe(candidate, &plan))
+	plan.awaited_keys = candidate->awaits_keys ? detail_key_columns(&plan) : NIL;
+	if (!is_safe(candidate, &plan) || (candidate->awaits_keys && plan.awaited_keys == NIL))
 		return NULL;
 
 	plan_workers(candidate, &plan);
 	plan.inputs[JOINER_DETAIL].pushdown = plan_pushdown(candidate, &plan, JOINER_DETAIL);
 	if (!plan.inputs[JOINER_MASTER].is_partial && !plan.keeps_order)
 		plan.inputs[JOINER_MASTER].pushdown = plan_pushdown(candidate, &plan, JOINER_MASTER);
-	plan.peeks = should_peek(candidate, &plan);
+	plan_peek(candidate, &plan);
 	plan.detail_must_wait =
 		candidate->place->demand.is_peeked_at &&
 		joiner_read_ahead_risk(candidate->inputs[JOINER_DETAIL],
@@ -220,24 +246,29 @@ keeps_inner(const Join *join)
 		   join->jointype == JOIN_RIGHT_ANTI;
 }
 
+static bool
+keeps_only_outer(const Join *join)
+{
+	return join->jointype == JOIN_LEFT || join->jointype == JOIN_ANTI;
+}
+
 CustomScan *
 joiner_take_over_hash_join(const JoinerPlace *place, HashJoin *hash_join)
 {
 	Join *join = &hash_join->join;
 	Plan *outer = outerPlan(join);
 	Plan *hash = innerPlan(join);
-	bool keeps_outer = join->jointype == JOIN_LEFT || join->jointype == JOIN_ANTI;
 
 	if (hash->initPlan != NIL)
 		return NULL;
-	return replace(
-		&(Candidate){.place = place,
-					 .join = join,
-					 .keys = hash_join->hashclauses,
-					 .outer_side = JOINER_DETAIL,
-					 .inputs = {outer, outerPlan(hash)},
-					 .server_peeks = !keeps_inner(join) &&
-									 (keeps_outer || outer->startup_cost < hash->total_cost)});
+	return replace(&(Candidate){
+		.place = place,
+		.join = join,
+		.keys = hash_join->hashclauses,
+		.outer_side = JOINER_DETAIL,
+		.inputs = {outer, outerPlan(hash)},
+		.server_peeks = !keeps_inner(join) &&
+						(keeps_only_outer(join) || outer->startup_cost < hash->total_cost)});
 }
 
 static Plan *
@@ -319,7 +350,12 @@ joiner_take_over_merge_join(const JoinerPlace *place, MergeJoin *merge_join)
 	Cost index_cost = 0;
 	Plan *outer = without_index(place->planning, without_sort(outerPlan(join)), &index_cost);
 	Plan *inner = without_index(place->planning, without_sort(innerPlan(join)), &index_cost);
-	bool caches_outer = outer->plan_rows < inner->plan_rows;
+	bool inner_must_wait = !keeps_inner(join) &&
+						   joiner_plan_risk(inner, place->planning->statement) != JOINER_HARMLESS;
+
+	/* A master without keys leaves the detail unread too, but only if its rows are dropped. */
+	bool caches_outer =
+		outer->plan_rows < inner->plan_rows && !(inner_must_wait && keeps_only_outer(join));
 
 	if (place->demand.needs_order || !enable_hashjoin || merge_join->mergeclauses == NIL ||
 		cost_of_merge(&join->plan, index_cost) <
@@ -333,5 +369,6 @@ joiner_take_over_merge_join(const JoinerPlace *place, MergeJoin *merge_join)
 					 .keys = merge_join->mergeclauses,
 					 .outer_side = caches_outer ? JOINER_MASTER : JOINER_DETAIL,
 					 .inputs = {caches_outer ? inner : outer, caches_outer ? outer : inner},
-					 .server_peeks = !caches_outer && !keeps_inner(join)});
+					 .server_peeks = !caches_outer && !keeps_inner(join),
+					 .awaits_keys = !caches_outer && inner_must_wait});
 }
