@@ -33,7 +33,7 @@ joiner_packer_create(const JoinerLayout *layout)
 
 /* Writes a value at or after "offset", unless "row" is NULL, and returns where it ends. */
 static pg_attribute_always_inline Size
-put_variable(char *row, Size offset, const JoinerField *field, char *value)
+put_variable(char *row, Size offset, const JoinerPackedField *field, char *value)
 {
 	char *flattened = NULL;
 	Size size;
@@ -77,7 +77,7 @@ put_variable_fields(char *packed, const JoinerLayout *layout, const JoinerBatch 
 
 	for (int i = 0; i < layout->nvariable; i++)
 	{
-		const JoinerField *field = layout->variable[i];
+		const JoinerPackedField *field = layout->variable[i];
 		const JoinerVector *vector = &batch->columns[field->column];
 
 		if (!vector->nulls[row])
@@ -121,8 +121,8 @@ place_rows(JoinerPacker *packer, const JoinerBatch *batch, const uint16 *rows, i
 }
 
 static pg_attribute_always_inline void
-put_fixed(const JoinerPacker *packer, JoinerField field, JoinerVector vector, const uint16 *rows,
-		  int count, bool typbyval, int typlen)
+put_fixed(const JoinerPacker *packer, JoinerPackedField field, JoinerVector vector,
+		  const uint16 *rows, int count, bool typbyval, int typlen)
 {
 	char *buffer = packer->buffer;
 
@@ -142,7 +142,7 @@ put_fixed(const JoinerPacker *packer, JoinerField field, JoinerVector vector, co
 }
 
 static void
-put_fixed_field(const JoinerPacker *packer, JoinerField field, JoinerVector vector,
+put_fixed_field(const JoinerPacker *packer, JoinerPackedField field, JoinerVector vector,
 				const uint16 *rows, int count)
 {
 	if (field.typbyval && field.typlen == sizeof(Datum))

@@ -26,7 +26,7 @@ place_fixed_fields(JoinerLayout *layout, int offset)
 		}
 		for (int column = 0; column < layout->nfields; column++)
 		{
-			JoinerField *field = &layout->fields[column];
+			JoinerPackedField *field = &layout->fields[column];
 
 			if (field->typlen > 0 && field->typalign == alignments[i])
 			{
@@ -45,11 +45,11 @@ joiner_layout_create(List *exprs)
 	int null_bytes = (list_length(exprs) + BITS_PER_BYTE - 1) / BITS_PER_BYTE;
 	ListCell *cell;
 
-	layout->fields = palloc0(list_length(exprs) * sizeof(JoinerField));
-	layout->variable = palloc(list_length(exprs) * sizeof(JoinerField *));
+	layout->fields = palloc0(list_length(exprs) * sizeof(JoinerPackedField));
+	layout->variable = palloc(list_length(exprs) * sizeof(JoinerPackedField *));
 	foreach(cell, exprs)
 	{
-		JoinerField *field = &layout->fields[layout->nfields];
+		JoinerPackedField *field = &layout->fields[layout->nfields];
 		Oid type = exprType(lfirst(cell));
 
 		field->column = layout->nfields++;
@@ -82,7 +82,7 @@ joiner_layout_reserve(JoinerLayout *layout, Size bytes)
 
 /* Finds the value that starts at *offset or after its padding, and moves *offset past it. */
 static inline Datum
-step_over(const JoinerRow *row, const JoinerField *field, Size *offset)
+step_over(const JoinerRow *row, const JoinerPackedField *field, Size *offset)
 {
 	const char *start = (const char *) row;
 	const char *value;
@@ -95,7 +95,7 @@ step_over(const JoinerRow *row, const JoinerField *field, Size *offset)
 
 Datum
 joiner_row_variable_value(const JoinerLayout *layout, const JoinerRow *row,
-						  const JoinerField *field)
+						  const JoinerPackedField *field)
 {
 	Size offset = layout->fixed_end;
 
@@ -116,7 +116,7 @@ unpack_variable(const JoinerLayout *layout, JoinerRow *const *rows, JoinerBatch 
 		offsets[row] = layout->fixed_end;
 	for (int i = 0; i < layout->nvariable; i++)
 	{
-		JoinerField field = *layout->variable[i];
+		JoinerPackedField field = *layout->variable[i];
 		JoinerVector vector = joiner_batch_storage(batch, first_column + field.column);
 
 		foreach_selected(row, batch->live)
@@ -132,8 +132,8 @@ unpack_variable(const JoinerLayout *layout, JoinerRow *const *rows, JoinerBatch 
 
 /* Returns whether any of the values is NULL. */
 static pg_attribute_always_inline bool
-unpack_fixed(JoinerField field, JoinerRow *const *rows, const JoinerSelection *live, Datum *values,
-			 bool typbyval, int typlen)
+unpack_fixed(JoinerPackedField field, JoinerRow *const *rows, const JoinerSelection *live,
+			 Datum *values, bool typbyval, int typlen)
 {
 	bits8 nulls = 0;
 
@@ -151,7 +151,7 @@ void
 joiner_rows_unpack(const JoinerLayout *layout, JoinerRow *const *rows, int field,
 				   JoinerBatch *batch, int first_column)
 {
-	JoinerField wanted = layout->fields[field];
+	JoinerPackedField wanted = layout->fields[field];
 	JoinerVector vector;
 	bool has_nulls;
 

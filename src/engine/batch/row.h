@@ -24,7 +24,7 @@ typedef struct JoinerRow
 	bits8 nulls[FLEXIBLE_ARRAY_MEMBER];
 } JoinerRow;
 
-typedef struct JoinerField
+typedef struct JoinerPackedField
 {
 	int column;
 	int16 typlen;
@@ -32,15 +32,15 @@ typedef struct JoinerField
 	char typalign;
 	bool packable; /* a short header will do */
 	int offset;	   /* of a fixed-width value; else its place among the others */
-} JoinerField;
+} JoinerPackedField;
 
 typedef struct JoinerLayout
 {
 	int nfields;
-	JoinerField *fields; /* by column */
+	JoinerPackedField *fields; /* by column */
 	int nvariable;
-	JoinerField **variable; /* the fields of no fixed width */
-	int size_offset;		/* of the row's size, if there are such fields */
+	JoinerPackedField **variable; /* the fields of no fixed width */
+	int size_offset;			  /* of the row's size, if there are such fields */
 	int fixed_end;
 	int fixed_size;		 /* of every row, or 0 if they differ */
 	JoinerRow *null_row; /* all NULL */
@@ -98,11 +98,11 @@ joiner_row_integer(const JoinerRow *row, int offset, int width)
 }
 
 extern Datum joiner_row_variable_value(const JoinerLayout *layout, const JoinerRow *row,
-									   const JoinerField *field);
+									   const JoinerPackedField *field);
 
 /* One value that is not NULL.  For many rows, joiner_rows_unpack is faster. */
 static inline Datum
-joiner_row_value(const JoinerLayout *layout, const JoinerRow *row, const JoinerField *field)
+joiner_row_value(const JoinerLayout *layout, const JoinerRow *row, const JoinerPackedField *field)
 {
 	const char *first_variable = (const char *) row + layout->fixed_end;
 

@@ -126,7 +126,7 @@ passes_test(const ArmsIndex *arms, Test *test, const JoinerRow *master)
 {
 	LOCAL_FCINFO(call, 2);
 	JoinerVector detail = joiner_batch_column(arms->probe->batch, test->column[JOINER_DETAIL]);
-	const JoinerField *field = &arms->layout->fields[test->column[JOINER_MASTER]];
+	const JoinerPackedField *field = &arms->layout->fields[test->column[JOINER_MASTER]];
 	bool master_isnull = joiner_row_is_null(master, field->column);
 	MemoryContext caller;
 	bool holds;

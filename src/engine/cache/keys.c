@@ -207,7 +207,7 @@ typedef struct Comparison
 	JoinerSide side; /* of the value that is compared with a master row's */
 	int width;
 	JoinerLayout layout;
-	JoinerField field;
+	JoinerPackedField field;
 } Comparison;
 
 static inline Comparison

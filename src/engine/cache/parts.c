@@ -181,7 +181,7 @@ parts_build(JoinerIndex *index, const JoinerStore *store)
 {
 	PartsIndex *parts = (PartsIndex *) index;
 	PartReader *master = &parts->sides[JOINER_MASTER];
-	const JoinerField *field = &store->layout->fields[master->column];
+	const JoinerPackedField *field = &store->layout->fields[master->column];
 	JoinerStore *rows_of_parts = joiner_store_create(parts->layout, store->bytes + store->weight);
 	JoinerStoreScan scan = {0};
 	JoinerRow *row;

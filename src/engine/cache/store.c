@@ -159,7 +159,7 @@ joiner_store_scan(const JoinerStore *store, JoinerStoreScan *scan, JoinerRow **r
 				  JoinerRowRef *refs, int max)
 {
 	const JoinerLayout layout = *store->layout;
-	const JoinerField *view_field = store->view_field;
+	const JoinerPackedField *view_field = store->view_field;
 	int count = 0;
 
 	CHECK_FOR_INTERRUPTS();

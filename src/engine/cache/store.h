@@ -54,7 +54,7 @@ typedef struct JoinerStore
 	Size max_extent_size;
 
 	/* A copy of the struct can be a view, whose scans give only the rows with a boolean's value. */
-	const JoinerField *view_field; /* or NULL */
+	const JoinerPackedField *view_field; /* or NULL */
 	bool view_value;
 
 	JoinerSharedStore *shared; /* or NULL */

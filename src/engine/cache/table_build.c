@@ -56,7 +56,7 @@ joiner_table_create(JoinerKeys *keys, const JoinerIndexSetup *setup, bool keeps_
 	return table;
 }
 
-static const JoinerField *
+static const JoinerPackedField *
 first_key_field(const JoinerTable *table)
 {
 	return &table->store->layout->fields[table->keys->keys[0].column[JOINER_MASTER]];
@@ -68,7 +68,7 @@ fits_array(Builder *builder)
 {
 	JoinerTable *table = builder->table;
 	const JoinerKey *key = &table->keys->keys[0];
-	JoinerField field = *first_key_field(table);
+	JoinerPackedField field = *first_key_field(table);
 	uint64 limit = Min(table->store->nrows * ARRAY_ENTRIES_PER_ROW, PG_INT32_MAX);
 	int64 lowest = PG_INT64_MAX;
 	int64 highest = PG_INT64_MIN;
@@ -146,7 +146,7 @@ static void
 fill_array(Builder *builder)
 {
 	JoinerTable *table = builder->table;
-	JoinerField field = *first_key_field(table);
+	JoinerPackedField field = *first_key_field(table);
 
 	for (int i = 0; i < builder->count; i++)
 	{
@@ -222,7 +222,7 @@ static void
 fill_share_of_array(Builder *builder)
 {
 	JoinerTable *table = builder->table;
-	JoinerField field = *first_key_field(table);
+	JoinerPackedField field = *first_key_field(table);
 
 	for (int i = 0; i < builder->count; i++)
 	{

@@ -70,7 +70,7 @@ joiner_sieves_add(JoinerSieves *set, const JoinerLayout *layout, JoinerRun run)
 {
 	foreach_sieve(set)
 	{
-		JoinerField field = layout->fields[each->key->column[JOINER_MASTER]];
+		JoinerPackedField field = layout->fields[each->key->column[JOINER_MASTER]];
 
 		for (JoinerRun rest = run; rest.count > 0 && each->sieve.words != NULL;)
 			joiner_sieve_add(&each->sieve,

@@ -102,7 +102,7 @@ is_tied(JoinerSequence *sequence, SortSupport lead, NullableDatum pivot, uint64 
 }
 
 JoinerStretch
-joiner_take_ties(JoinerSequence *sequence, SortSupport lead, const JoinerField *field,
+joiner_take_ties(JoinerSequence *sequence, SortSupport lead, const JoinerPackedField *field,
 				 JoinerStretch *stretch, bool from_start)
 {
 	NullableDatum pivot =

@@ -27,7 +27,7 @@ extern JoinerStretch joiner_cut_apply(JoinerCut *cut, JoinerSequence *sequence,
 
 /* Takes the rows that have the same lead from the start of a stretch, or else from its end. */
 extern JoinerStretch joiner_take_ties(JoinerSequence *sequence, SortSupport lead,
-									  const JoinerField *field, JoinerStretch *stretch,
+									  const JoinerPackedField *field, JoinerStretch *stretch,
 									  bool from_start);
 
 #endif /* JOINER_CUT_H */

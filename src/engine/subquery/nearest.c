@@ -30,7 +30,7 @@ struct JoinerNearest
 	SortSupportData by_distance;
 
 	JoinerSequence *sequence;
-	const JoinerField *lead;
+	const JoinerPackedField *lead;
 	JoinerStretch rest[NUM_DIRECTIONS];
 	Direction direction;
 	int64 found; /* in this direction */

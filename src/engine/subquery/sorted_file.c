@@ -251,8 +251,8 @@ fill_sort(SortedFile *file, const JoinerFileSetup *setup, Tuplesortstate *sort,
 }
 
 static void
-extend_reach(NullableDatum *reach, SortSupport sort, const JoinerField *field, bool starts_key,
-			 TupleTableSlot *slot)
+extend_reach(NullableDatum *reach, SortSupport sort, const JoinerPackedField *field,
+			 bool starts_key, TupleTableSlot *slot)
 {
 	Datum *value = &slot->tts_values[field->column];
 	bool *isnull = &slot->tts_isnull[field->column];
