@@ -135,6 +135,15 @@ CREATE FUNCTION joiner.list_steps(definition bytea)
 COMMENT ON FUNCTION joiner.list_steps(bytea) IS
 	'the steps in a Pentaho, Hop or PowerCenter file, and why any cannot be imported';
 
+COMMENT ON FUNCTION joiner.from_pentaho(text, text, jsonb, text) IS
+	'a step of a .ktr or .hpl document, as a source';
+COMMENT ON FUNCTION joiner.from_pentaho(bytea, text, jsonb, text) IS
+	'a step of a .ktr or .hpl file, as a source';
+COMMENT ON FUNCTION joiner.from_informatica(text, text, jsonb, jsonb) IS
+	'a transformation of a PowerCenter XML document, as a source';
+COMMENT ON FUNCTION joiner.from_informatica(bytea, text, jsonb, jsonb) IS
+	'a transformation of a PowerCenter XML file, as a source';
+
 CREATE FUNCTION joiner.informatica_replace(string text, old text[], new text, heeds_case boolean)
 	RETURNS text
 	AS 'MODULE_PATHNAME', 'joiner_informatica_replace' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE
