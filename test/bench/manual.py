@@ -96,6 +96,12 @@ def find_cells(section: Sequence[str], case: str) -> dict[str, str]:
     return {}
 
 
+def fullest(lines: Sequence[str]) -> list[str]:
+    """Leaves out a line if another says all that it does."""
+    facts = {line: set(re.split("[,;] ", line)) for line in lines}
+    return [line for line in facts if not any(facts[line] < other for other in facts.values())]
+
+
 def quote_rows(results: str, chosen: Excerpt) -> tuple[list[Row], list[str]]:
     """The rows that have been measured, and the lines that say on what."""
     rows, circumstances = [], []
@@ -104,7 +110,7 @@ def quote_rows(results: str, chosen: Excerpt) -> tuple[list[Row], list[str]]:
         if cells := find_cells(section, quote.case):
             rows.append(Row(quote.label, {c: cells[c] for c in chosen.columns if cells.get(c)}))
             circumstances.append(section[-1])
-    return rows, list(dict.fromkeys(circumstances))
+    return rows, fullest(circumstances)
 
 
 def bars_of(rows: Mapping[str, Sequence[Row]]) -> Iterator[chart.Bar]:

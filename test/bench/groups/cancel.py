@@ -132,9 +132,7 @@ class Interrupted:
         return longest_delay(query, phase)
 
     def measure(self, options: Options) -> Row:
-        delays = {"2M rows": self.delay("large", options)}
-        if self.name in TEN_TIMES:
-            delays["20M rows"] = self.delay("huge", options)
+        delays = {"2M rows": self.delay("large", options), "20M rows": self.delay("huge", options)}
         return judged(Row(self.title), delays)
 
 
@@ -145,9 +143,6 @@ STRATEGIES = [
     Strategy("merge", "sorted", "keys => 'id', sorted => true", (MERGING,)),
     Strategy("loop", "any other condition", "condition => 't1.key # t2.key = 1'"),
 ]
-
-# These go through the largest arrays.
-TEN_TIMES = ("groups", "shared_build")
 
 TABLES = [
     Table("The longest delay, with 2M rows", STRATEGIES),
