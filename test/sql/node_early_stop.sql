@@ -35,6 +35,22 @@ SELECT type, shown(query, 'Rows Cached'), (digest(query)).nrows FROM merged;
 ROLLBACK;
 RESET cpu_operator_cost;
 
+-- Over rescans the outer input proves too large to be cached, and what was not tried has no keys.
+CREATE TABLE nulls_last AS SELECT CASE WHEN n <= 3000 THEN n END AS k, n AS v FROM generate_series(1, 40000) AS n;
+CREATE INDEX ON nulls_last (k);
+ANALYZE nulls_last;
+BEGIN;
+SET LOCAL work_mem = '256kB';
+SET LOCAL random_page_cost = 1.1;
+SET LOCAL cpu_index_tuple_cost = 0;
+SET LOCAL enable_seqscan = off;
+SET LOCAL enable_hashagg = off;
+SET LOCAL enable_nestloop = off;
+SELECT shown('SELECT (SELECT (count(m.id), sum(v))::text FROM nulls_last
+                      LEFT JOIN (SELECT k, max(id) AS id FROM medium WHERE k * id / id > p GROUP BY k) m USING (k))
+              FROM generate_series(1, 6) AS p', 'Strategy');
+ROLLBACK;
+
 -- A named master is read whole all the same.
 SELECT total FROM medium LEFT JOIN :totals ON s.k = medium.k AND joiner.marker('master=t2') WHERE medium.id + 0 < 0;
 

@@ -61,4 +61,14 @@ SET enable_nestloop = off;
 SET enable_mergejoin = off;
 \set chain 'SELECT j.id FROM jobs j LEFT JOIN many USING (id) JOIN others o ON o.id = coalesce(many.kind, j.kind) WHERE digits::int IS NOT NULL AND o.id % 100000 = 0'
 SELECT digest(:'chain') IS NOT DISTINCT FROM stock_digest(:'chain'), ARRAY(SELECT n ->> 'Master' FROM nodes(:'chain') AS n);
+
+-- And for a loop, whichever of its inputs has the bad row.  Once a second row is wanted, it looks ahead.
+RESET enable_nestloop;
+CREATE TABLE spans AS SELECT n AS low, n + 3 AS high, (n <> 9000)::int AS divisor FROM generate_series(1, 10000) AS n;
+ANALYZE spans;
+CREATE FUNCTION below_hash_join(clause text, filter text) RETURNS text
+RETURN format('SELECT m.id FROM many m JOIN spans ON m.id BETWEEN low AND high AND %s JOIN others o ON o.id = m.id + low WHERE %s', clause, filter);
+SELECT digest(query) IS NOT DISTINCT FROM stock_digest(query), ARRAY(SELECT n ->> 'Rows Looped' FROM nodes(query) AS n)
+FROM unnest(ARRAY['1 / divisor > 0', '1 / (m.id - 500) < 2']) AS clause, below_hash_join(clause, 'o.id % 100000 = 0') AS query;
+SELECT ARRAY(SELECT n ->> 'Rows Looped' FROM nodes(below_hash_join('m.id + 1 > 0', 'o.id % 1000 = 0')) AS n);
 :finish

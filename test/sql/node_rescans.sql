@@ -18,6 +18,28 @@ FROM (VALUES
 	('a gate', 'a %s JOIN b ON a.k = b.k AND MARK WHERE p > 0')
 ) AS v(place, item), unnest('{inner, full}'::text[]) AS type ORDER BY 1, 2;
 
+-- A hashed subquery is filled anew when "p" changes, however often a search has compiled it.
+CREATE TABLE numbers AS SELECT n AS id, n % 900 AS k FROM generate_series(1, 2000) AS n;
+ANALYZE numbers;
+\set unlisted 'NOT IN (SELECT id FROM numbers WHERE id < p * 400)'
+SELECT compare(format('SELECT p, (SELECT count(*) FROM a JOIN b ON (%s) AND MARK) FROM generate_series(0, 4) AS p', condition))
+FROM unnest(ARRAY['a.k = b.k AND (a.id * b.id) ' || :'unlisted',
+                  format('a.k = b.k AND (a.id * 30) %1$s OR a.v = b.v AND (a.id * 30) %1$s AND a.id > b.id OR a.id = b.id', :'unlisted'),
+                  format('CASE WHEN (a.id * 30) %s THEN a.k END = b.k OR a.id = b.id', :'unlisted')]) AS condition;
+
+-- A loop or a scan that has one stays the server's, which has compiled it too.
+SELECT digest(query) = stock_digest(query), n ->> 'Rows Cached', n ->> 'Decision'
+FROM unnest(ARRAY['JOIN numbers y ON x.id BETWEEN y.id AND y.id + 3 AND y.k > p AND x.id + y.id',
+                  'LEFT JOIN numbers y ON x.id BETWEEN y.id AND y.id + 3 AND y.k > p WHERE x.id + coalesce(y.id, 0)']) AS clauses,
+     format('SELECT p, (SELECT count(*) FROM (TABLE numbers LIMIT 500) x %s %s) FROM generate_series(1, 3) AS p', clauses, :'unlisted') AS query,
+     node(query) AS n;
+SELECT digest(query) = stock_digest(query), EXISTS (SELECT FROM cached_scans(query) AS n WHERE n ? 'Hash Cond')
+FROM unnest(ARRAY['SELECT count(*) FROM %1$s WHERE y.k = a.id AND y.id %2$s',
+                  'SELECT count(*) FILTER (WHERE listed) FROM (SELECT y.id %2$s AS listed FROM %1$s WHERE y.k = a.id OFFSET 0) s',
+                  'SELECT count(*) FROM %1$s WHERE y.k = a.id']) AS subquery,
+     format('SELECT p, (SELECT sum((%s)) FROM a) FROM generate_series(1, 4) AS p',
+            format(subquery, '(SELECT * FROM numbers WHERE id > p OFFSET 0) y', :'unlisted')) AS query;
+
 -- Scans that stop early leave nothing for the next.
 SELECT compare('SELECT p, (SELECT count(*) FROM (SELECT FROM a FULL JOIN b ON a.k = b.k AND MARK LIMIT p) AS q)
                 FROM unnest(''{1, 1000, 0, 70, 1000}''::int[]) AS p');

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "executor/execExpr.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
@@ -12,6 +13,7 @@
 #include "engine/batch/expression.h"
 #include "engine/batch/operators.h"
 #include "engine/safety/checked.h"
+#include "engine/safety/risk.h"
 
 JoinerScope *
 joiner_scope_create(PlanState *node, JoinerUsage *usage, TupleDesc attributes)
@@ -77,12 +79,35 @@ create_without_state(const JoinerScope *scope, Expr *expr)
 	return expression;
 }
 
+static SubPlanState *
+first_copy(const PlanState *node, const SubPlan *subplan)
+{
+	ListCell *cell;
+
+	foreach(cell, node->subPlan)
+		if (equal(lfirst_node(SubPlanState, cell)->subplan, subplan))
+			return lfirst(cell);
+	elog(ERROR, "a subplan is missing from its node");
+}
+
+/* A search may compile one clause several times. */
+static void
+share_hash_tables(ExprState *state, const PlanState *node)
+{
+	for (ExprEvalStep *step = state->steps; step < state->steps + state->steps_len; step++)
+		if (ExecEvalStepOp(state, step) == EEOP_SUBPLAN &&
+			joiner_refills_hash_table(step->d.subplan.sstate->subplan, node->state->es_plannedstmt))
+			step->d.subplan.sstate = first_copy(node, step->d.subplan.sstate->subplan);
+}
+
 JoinerExpression *
 joiner_expression_create(const JoinerScope *scope, Expr *expr)
 {
 	JoinerExpression *expression = create_without_state(scope, expr);
 
 	expression->state = ExecInitExpr(expr, scope->node);
+	if (scope->node->subPlan != NIL)
+		share_hash_tables(expression->state, scope->node);
 	return expression;
 }
 

@@ -46,6 +46,7 @@ joiner_begin_loop(JoinerState *state)
 	JoinerLoop *loop = &state->loop;
 
 	state->is_looping = true;
+	state->plan.detail_must_wait = state->plan.loop.is_peeked_at;
 	state->usage.rows_looped += loop->outer_rows;
 	loop->work = loop->scan_work = 0;
 	loop->outer_rows = 0;
@@ -172,7 +173,7 @@ is_worth_searching(JoinerState *state, const JoinerPlan *plan)
 static bool
 may_cache_outer(JoinerState *state)
 {
-	return !joiner_avoids_files() &&
+	return !joiner_avoids_files() && !state->plan.detail_must_wait &&
 		   joiner_may_swap(&state->plan, state->children[JOINER_MASTER],
 						   joiner_may_read_ahead(state)) &&
 		   joiner_expression_parameters((Node *) state->plan.condition) == NULL;
@@ -261,8 +262,8 @@ has_effects(const JoinerState *state)
 {
 	return joiner_greater_risk(
 			   joiner_plan_risk(state->children[JOINER_MASTER]->plan, statement_of(state)),
-			   joiner_expression_risk((Node *) state->plan.condition, statement_of(state))) ==
-		   JOINER_HAS_EFFECTS;
+			   joiner_expression_risk((Node *) joiner_plan_expressions(&state->plan),
+									  statement_of(state))) == JOINER_HAS_EFFECTS;
 }
 
 /* The loop stops at a row's first match in the index's order, which the cache does not have. */
@@ -329,7 +330,8 @@ share_handed_out(const PlanState *input)
 static bool
 may_look_ahead(JoinerState *state)
 {
-	return !joiner_avoids_files() && joiner_will_be_drained(state) && joiner_may_read_ahead(state);
+	return !joiner_avoids_files() && !state->plan.detail_must_wait &&
+		   joiner_will_be_drained(state) && joiner_may_read_ahead(state);
 }
 
 /* An operand that may fail is searched only once the loop has shown that there is an inner row. */

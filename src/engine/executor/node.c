@@ -37,6 +37,9 @@ next_loop_row(PlanState *node)
 	{
 		TupleTableSlot *slot = joiner_loop_next(&state->loop);
 
+		/* No review comes before the next row is asked for, and then all of them will be. */
+		if (slot != NULL)
+			state->plan.detail_must_wait = false;
 		if (slot != NULL || state->loop.ended)
 			return slot;
 		joiner_review_loop(state);

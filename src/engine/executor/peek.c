@@ -52,6 +52,9 @@ joiner_peek(JoinerJoin *join, JoinerBacklog *detail, bool reads_ahead, bool read
 	const JoinerPlan *plan = &join->plan;
 	bool takes_batches = reads_at_once;
 
+	/* These were given back by a cache that proved too small, after scans that read the master. */
+	if (detail->waiting > 0)
+		return JOINER_PEEK_GO_ON;
 	if (plan->awaited_keys != NIL)
 		return await_keys(plan, detail, reads_ahead ? detail->capacity : 1);
 	for (uint64 reads = 1; !takes_batches && detail->waiting == 0 && !detail->source_ended; reads++)

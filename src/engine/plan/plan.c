@@ -95,6 +95,7 @@ pass_constants(Archive *archive, JoinerPlan *plan)
 	PASS_NUMBER(plan->shares_cache);
 	PASS_NUMBER(plan->starts_as_loop);
 	PASS_NUMBER(plan->loop.looks_up);
+	PASS_NUMBER(plan->loop.is_peeked_at);
 	PASS_NUMBER(plan->loop.nlookups);
 	PASS_NUMBER(plan->loop.filter_us);
 	PASS_LIST(plan->loop.labels);

@@ -26,8 +26,9 @@ typedef struct JoinerInputPlan
 /* Of a node that starts as the server's nested loop.  The loop's outer input is the detail. */
 typedef struct JoinerLoopPlan
 {
-	bool looks_up; /* in a table, which that input's pushdown has the query for */
-	int nlookups;  /* the leading clauses of the condition that an index evaluates */
+	bool looks_up;	   /* in a table, which that input's pushdown has the query for */
+	bool is_peeked_at; /* its first row may be all that is read, and something beyond it may fail */
+	int nlookups;	   /* the leading clauses of the condition that an index evaluates */
 	int filter_us; /* the microseconds that the table's restrictions spend on strings, in a scan */
 	List *labels;  /* by attribute: the column as the loop's own expressions name it */
 } JoinerLoopPlan;

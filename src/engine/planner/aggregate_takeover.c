@@ -245,6 +245,12 @@ take_order(const JoinerPlace *place, Draft *draft, const Plan *original)
 	return true;
 }
 
+static bool
+may_stop_grouping(const JoinerPlace *place)
+{
+	return place->demand.may_stop || place->demand.is_peeked_at;
+}
+
 /* Whether the node may read all of an input that the server would group as it comes. */
 static bool
 may_stop_streaming(const JoinerPlace *place, const Draft *draft, const Plan *input)
@@ -256,15 +262,15 @@ may_stop_streaming(const JoinerPlace *place, const Draft *draft, const Plan *inp
 	if (joiner_avoids_files() || (IsA(plan, Unique) && list_length(draft->kept.exprs) >
 														   list_length(draft->details.equalities)))
 		return false;
-	if (place->demand.may_stop)
-		return unavoidable >= input->total_cost * UNAVOIDABLE_SHARE &&
-			   joiner_read_ahead_risk(input, place->planning->statement) == JOINER_HARMLESS;
+	if (joiner_read_ahead_risk(input, place->planning->statement) >
+		(may_stop_grouping(place) ? JOINER_HARMLESS : JOINER_MAY_FAIL))
+		return false;
 
 	/* Rows that come in order for nothing are better not spilled. */
-	return joiner_read_ahead_risk(input, place->planning->statement) != JOINER_HAS_EFFECTS &&
-		   (unavoidable >= input->total_cost * UNAVOIDABLE_SHARE ||
-			(innerPlan(input) != NULL && plan->plan_rows * (JOINER_CACHE_LINE + plan->plan_width) <=
-											 (double) joiner_budget().cache));
+	return unavoidable >= input->total_cost * UNAVOIDABLE_SHARE ||
+		   (!place->demand.may_stop && innerPlan(input) != NULL &&
+			plan->plan_rows * (JOINER_CACHE_LINE + plan->plan_width) <=
+				(double) joiner_budget().cache);
 }
 
 static bool
@@ -308,7 +314,7 @@ replace(const JoinerPlace *place, Plan *original, Plan *plan)
 	draft.is_streamed &= draft.details.equalities != NIL;
 	if ((draft.kept.exprs != NIL && (!enable_hashagg || draft.details.equalities == NIL)) ||
 		list_length(draft.kept.exprs) + list_length(draft.calls) > MaxTupleAttributeNumber / 4 ||
-		!can_compute_calls(&draft, draft.is_streamed && place->demand.may_stop) ||
+		!can_compute_calls(&draft, draft.is_streamed && may_stop_grouping(place)) ||
 		(draft.is_streamed && !may_stop_streaming(place, &draft, outerPlan(original))) ||
 		(draft.has_order && place->demand.needs_order && !take_order(place, &draft, original)))
 		return NULL;

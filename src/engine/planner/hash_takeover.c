@@ -86,14 +86,21 @@ is_tiny(const Candidate *candidate)
 		   TINY_JOIN_ROWS;
 }
 
-/* Whether the node can work in batches, and raise no error that the server's join would not. */
-static bool
-is_safe(const Candidate *candidate, const JoinerPlan *plan)
+/* Of joining more of the detail than is asked for. */
+static JoinerRisk
+risk_of_batches(const Candidate *candidate, const JoinerPlan *plan)
 {
 	const PlannedStmt *statement = candidate->place->planning->statement;
-	JoinerRisk risk = joiner_greater_risk(
+
+	return joiner_greater_risk(
 		joiner_read_ahead_risk(candidate->inputs[JOINER_DETAIL], statement),
 		joiner_expression_risk((Node *) list_make2(plan->condition, plan->filter), statement));
+}
+
+/* Whether the node can work in batches, and raise no error that the server's join would not. */
+static bool
+is_safe(const Candidate *candidate, const JoinerPlan *plan, JoinerRisk risk)
+{
 	JoinerPlan searched = *plan;
 
 	if (risk == JOINER_HAS_EFFECTS ||
@@ -197,6 +204,7 @@ replace(const Candidate *candidate)
 	List *condition = list_concat_copy(candidate->keys, join->joinqual);
 	JoinerColumnMap map = {candidate->outer_side};
 	JoinerPlan plan;
+	JoinerRisk risk;
 	CustomScan *node;
 	ListCell *cell;
 
@@ -216,7 +224,8 @@ replace(const Candidate *candidate)
 	plan.filter = joiner_over_scan_tuple(&map, join->plan.qual);
 	plan.keeps_order = candidate->place->demand.needs_order;
 	plan.awaited_keys = candidate->awaits_keys ? detail_key_columns(&plan) : NIL;
-	if (!is_safe(candidate, &plan) || (candidate->awaits_keys && plan.awaited_keys == NIL))
+	risk = risk_of_batches(candidate, &plan);
+	if (!is_safe(candidate, &plan, risk) || (candidate->awaits_keys && plan.awaited_keys == NIL))
 		return NULL;
 
 	plan_workers(candidate, &plan);
@@ -224,10 +233,7 @@ replace(const Candidate *candidate)
 	if (!plan.inputs[JOINER_MASTER].is_partial && !plan.keeps_order)
 		plan.inputs[JOINER_MASTER].pushdown = plan_pushdown(candidate, &plan, JOINER_MASTER);
 	plan_peek(candidate, &plan);
-	plan.detail_must_wait =
-		candidate->place->demand.is_peeked_at &&
-		joiner_read_ahead_risk(candidate->inputs[JOINER_DETAIL],
-							   candidate->place->planning->statement) != JOINER_HARMLESS;
+	plan.detail_must_wait = candidate->place->demand.is_peeked_at && risk != JOINER_HARMLESS;
 
 	node = joiner_replacement_node(&join->plan, &plan, describe_scan_tuple(&map),
 								   joiner_over_scan_tuple(&map, join->plan.targetlist));

@@ -350,6 +350,9 @@ joiner_take_over_loop(const JoinerPlace *place, NestLoop *loop)
 	plan.is_as_of = one.is_as_of;
 	plan.starts_as_loop = true;
 	plan.loop = details;
+	plan.loop.is_peeked_at =
+		place->demand.is_peeked_at &&
+		joiner_plan_risk(&loop->join.plan, place->planning->statement) != JOINER_HARMLESS;
 	plan.keeps_order = place->demand.needs_order;
 	plan.tests_every_pair = !details.looks_up;
 	if (!enable_hashjoin && joiner_strategy_for(plan) == JOINER_STRATEGY_HASH)

@@ -252,6 +252,8 @@ subplan_risk(const SubPlan *subplan, const PlannedStmt *statement)
 {
 	if (statement == NULL)
 		return JOINER_MAY_FAIL;
+	if (joiner_refills_hash_table(subplan, statement))
+		return JOINER_HAS_EFFECTS;
 
 	/* Any other kind may have too many rows. */
 	return joiner_greater_risk(

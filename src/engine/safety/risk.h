@@ -15,7 +15,7 @@ typedef enum JoinerRisk
 	JOINER_HARMLESS,
 	JOINER_CHECKABLE, /* it may fail, but only in ways that can be told beforehand */
 	JOINER_MAY_FAIL,
-	JOINER_HAS_EFFECTS /* it is volatile, or locks or changes rows */
+	JOINER_HAS_EFFECTS /* it is volatile, locks or changes rows, or refills a hash table */
 } JoinerRisk;
 
 /* Without the statement, a subquery in the expression is not looked into for effects. */
@@ -26,6 +26,17 @@ extern JoinerRisk joiner_plan_risk(const Plan *plan, const PlannedStmt *statemen
 
 /* Of reading more rows from a plan that has given one.  A sort, say, has then done its work. */
 extern JoinerRisk joiner_read_ahead_risk(const Plan *plan, const PlannedStmt *statement);
+
+/*
+ * Each compiled copy of a hashed subquery has a table of its own.  When a parameter changes, the
+ * first copy to refill its table uses up the sign of that change, and the others keep stale rows.
+ */
+static inline bool
+joiner_refills_hash_table(const SubPlan *subplan, const PlannedStmt *statement)
+{
+	return subplan->useHashTable &&
+		   ((const Plan *) list_nth(statement->subplans, subplan->plan_id - 1))->extParam != NULL;
+}
 
 static inline JoinerRisk
 joiner_greater_risk(JoinerRisk a, JoinerRisk b)

@@ -251,6 +251,11 @@ joiner_take_scan_apart(const Plan *plan, const PlannedStmt *statement, JoinerCor
 		else
 			parts->condition = lappend(parts->condition, lfirst(cell));
 	parts->targets = over_relation(scan, plan->targetlist);
+
+	/* The node compiles these again, which a subquery with effects would not bear. */
+	if (contain_subplans((Node *) parts->targets) &&
+		joiner_expression_risk((Node *) parts->targets, statement) == JOINER_HAS_EFFECTS)
+		return false;
 	return joiner_expression_risk((Node *) parts->condition, statement) != JOINER_HAS_EFFECTS;
 }
 

@@ -46,6 +46,7 @@ my @FORMS = (
 	3 => \&recursion,
 	9 => \&ordered,
 	5 => \&limited,
+	3 => \&peeked_at,
 	2 => \&cursor,
 	2 => \&prepared,
 	2 => \&change);
@@ -404,6 +405,20 @@ sub limited
 	return "SELECT count(*) FROM (SELECT FROM $from LIMIT $limit) s";
 }
 
+# A Hash Join with an empty inner input reads only one row of the join, or the groups, below it.
+sub peeked_at
+{
+	my ($self) = @_;
+	my ($l, $r, $m) = map { $self->table($_, 'local')->{name} } qw(large any any);
+	my $input = "(SELECT * FROM $l WHERE " . choose('[digits::int IS NOT NULL|n + 1 <> 0]') . ')';
+	my $on = choose('[l.k = r.k|l.id = r.id|l.j = r.id|r.id BETWEEN l.id AND l.id + 2]');
+	my $below = chance(80) ? "$input l " . choose('[|LEFT]') . " JOIN $r r ON $on" : "(SELECT id, count(*) AS j FROM $input x GROUP BY 1) l";
+
+	@$self{qw(pinned may_fail stops_in_time)} = (0, 1, 1);
+	$self->{settings} = [ join_collapse_limit => 1 ];
+	return "SELECT count(l.j) FROM $below JOIN (SELECT * FROM $m WHERE id % 9 > 9) m ON m.j = l.id";
+}
+
 sub cursor
 {
 	my ($self) = @_;
@@ -495,6 +510,7 @@ sub rescanned_join
 	$_ = "(SELECT * FROM $_ x WHERE " . choose('[id BETWEEN o AND o + [5|300]|id < o|k < o][| OFFSET 0]') . ')'
 	  for @inputs[@$where];
 	$condition->{sql} .= ' AND l.id + r.id > o' if !@$where;
+	$condition->{sql} .= ' AND (l.id + r.id) % 7 NOT IN (SELECT n FROM generate_series(0, o % 7) n)' if chance(15);
 	return $self->join_of(shuffle(@inputs), $condition);
 }
 

@@ -56,6 +56,9 @@ sub planner_settings
 
 	push @settings, work_mem => pick('64kB', '64kB', '256kB'), hash_mem_multiplier => 1 if chance(20);
 	push @settings, random_page_cost => 1.1 if chance(30);
+
+	# Sorts then cost nothing, and the server chooses Merge Joins.
+	push @settings, cpu_operator_cost => 0 if chance(8);
 	push @settings, enable_partitionwise_join => 'on' if chance(20);
 	push @settings, 'enable_' . pick(qw(seqscan hashjoin hashjoin sort hashagg material memoize)) => 'off' if chance(15);
 	return @settings;
