@@ -59,6 +59,28 @@
 #define JOIN_RIGHT_SEMI ((JoinType) (JOIN_UNIQUE_INNER + 2))
 #endif
 
+static inline List *
+compat_merge_conditions(const ModifyTable *write)
+{
+#if PG_VERSION_NUM >= 170000
+	return write->mergeJoinConditions;
+#else
+	return NIL;
+#endif
+}
+
+/* From 18 on, a node's state for pruning partitions is the statement's, and serves it alone. */
+static inline bool
+compat_has_pruning_entry(const Plan *plan)
+{
+#if PG_VERSION_NUM >= 180000
+	return (IsA(plan, Append) && ((const Append *) plan)->part_prune_index >= 0) ||
+		   (IsA(plan, MergeAppend) && ((const MergeAppend *) plan)->part_prune_index >= 0);
+#else
+	return false;
+#endif
+}
+
 static inline AclResult
 compat_function_aclcheck(Oid function, Oid role)
 {

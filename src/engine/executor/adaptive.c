@@ -108,13 +108,19 @@ has_ended_within(const JoinerBacklog *detail, double rows)
 	return detail->source_ended && (double) detail->waiting <= rows;
 }
 
+static bool
+takes_batches(const JoinerAdaptive *adaptive)
+{
+	return adaptive->reads_ahead && !adaptive->holds_back;
+}
+
 /* If the master proves empty, the server's join stops at the detail's first row. */
 static bool
 may_read_before_master(const JoinerAdaptive *adaptive)
 {
 	const EState *estate = adaptive->setup.scope->node->state;
 
-	return adaptive->reads_ahead && !adaptive->plan->detail_must_wait &&
+	return takes_batches(adaptive) &&
 		   (joiner_plan_keeps_unmatched(adaptive->plan, JOINER_DETAIL) ||
 			joiner_read_ahead_risk(adaptive->setup.children[JOINER_DETAIL],
 								   estate->es_plannedstmt) == JOINER_HARMLESS);
@@ -125,8 +131,7 @@ peek(const JoinerAdaptive *adaptive, JoinerJoin *join, JoinerBacklog *detail)
 {
 	if (adaptive->cached != JOINER_MASTER || !adaptive->plan->peeks)
 		return JOINER_PEEK_GO_ON;
-	return joiner_peek(join, detail, adaptive->reads_ahead && !adaptive->plan->detail_must_wait,
-					   may_read_before_master(adaptive));
+	return joiner_peek(join, detail, takes_batches(adaptive), may_read_before_master(adaptive));
 }
 
 /* Caches the master until it ends or fills the cache, or else until the detail has ended. */
@@ -192,6 +197,7 @@ joiner_adaptive_start_within_budget(JoinerAdaptive *adaptive, JoinerSide cached)
 	JoinerJoin *join = joiner_adaptive_join(adaptive, cached);
 
 	Assert(adaptive->state == JOINER_UNSTARTED);
+	Assert(!adaptive->is_sieved || cached == adaptive->cached);
 	if (!master_fits(join))
 		return false;
 	adaptive->cached = cached;
@@ -258,7 +264,8 @@ stash_unchanged_input(JoinerAdaptive *adaptive, JoinerSide side)
 		adaptive->plan->starts_as_loop || joiner_avoids_files() ||
 		join->passes->index->keys == NULL || join->columns_vary[JOINER_DETAIL] ||
 		joiner_plan_keeps_unmatched(&join->plan, JOINER_DETAIL) ||
-		may_take_turns(adaptive, &join->plan))
+		may_take_turns(adaptive, &join->plan) ||
+		(side == JOINER_MASTER && !joiner_sender_forgo_keys(adaptive->joins[side]->passes->sender)))
 		return false;
 	joiner_stash_open(&join->passes->stash, &join->passes->budget);
 	adaptive->cached = joiner_other_side(side);
@@ -303,7 +310,7 @@ start(JoinerAdaptive *adaptive)
 		joiner_join_reset(join);
 		adaptive->state = JOINER_ENDED;
 	}
-	else if (may_swap && !adaptive->plan->detail_must_wait && join->can_return_master &&
+	else if (may_swap && !adaptive->holds_back && join->can_return_master &&
 			 !joiner_sender_is_remote(join->passes->sender) &&
 			 detail_ends_first(adaptive, join, detail) &&
 			 joiner_sender_forgo_keys(join->passes->sender))
@@ -358,7 +365,7 @@ adaptive_next(JoinerReader *reader, int rows)
 	adaptive->last_cached = adaptive->cached;
 	joined = adaptive->state == JOINER_TAKING_TURNS ? adaptive->turns[adaptive->cached]
 													: current_join(adaptive)->reader;
-	return joined->next(joined, adaptive->reads_ahead ? rows : 1);
+	return joined->next(joined, takes_batches(adaptive) ? rows : 1);
 }
 
 /* The node calls joiner_adaptive_rescan, which needs to know more. */
@@ -372,6 +379,9 @@ adaptive_take_sieve(JoinerReader *reader, JoinerSieve *sieve, int column)
 {
 	JoinerAdaptive *adaptive = (JoinerAdaptive *) reader;
 
+	/* A sieve keeps the sides as they are, and a swap may not suit the next scan's rows. */
+	if (adaptive->cached == JOINER_DETAIL && adaptive->setup.scope->node->plan->extParam != NULL)
+		return false;
 	if (adaptive->state != JOINER_RUNNING || has_stash(adaptive) ||
 		!joiner_offer_sieve(current_join(adaptive)->reader, sieve, column))
 		return false;

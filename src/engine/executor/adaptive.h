@@ -36,6 +36,7 @@ typedef struct JoinerAdaptive
 	const JoinerPlan *plan;
 	JoinerJoinSetup setup;
 	bool reads_ahead; /* in the detail, beyond what the rows that are asked for need */
+	bool holds_back;  /* from that, for now */
 	MemoryContext context;
 
 	JoinerJoin *joins[JOINER_NUM_SIDES];   /* by the side that they cache; made when first needed */

@@ -18,6 +18,7 @@ typedef struct JoinerJoin
 	JoinerBacklog *master;
 	bool columns_vary[JOINER_NUM_SIDES]; /* they depend on the node's own parameters */
 	bool can_return_master;				 /* the cache has all of that input's columns */
+	bool is_peeking; /* it will stop at the detail's next row if the master is empty */
 } JoinerJoin;
 
 typedef struct JoinerJoinSetup

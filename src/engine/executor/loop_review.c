@@ -46,7 +46,6 @@ joiner_begin_loop(JoinerState *state)
 	JoinerLoop *loop = &state->loop;
 
 	state->is_looping = true;
-	state->plan.detail_must_wait = state->plan.loop.is_peeked_at;
 	state->usage.rows_looped += loop->outer_rows;
 	loop->work = loop->scan_work = 0;
 	loop->outer_rows = 0;
@@ -173,7 +172,7 @@ is_worth_searching(JoinerState *state, const JoinerPlan *plan)
 static bool
 may_cache_outer(JoinerState *state)
 {
-	return !joiner_avoids_files() && !state->plan.detail_must_wait &&
+	return !joiner_avoids_files() && !joiner_must_hold_back(state) &&
 		   joiner_may_swap(&state->plan, state->children[JOINER_MASTER],
 						   joiner_may_read_ahead(state)) &&
 		   joiner_expression_parameters((Node *) state->plan.condition) == NULL;
@@ -187,11 +186,14 @@ inner_should_fit(const JoinerState *state)
 	return count_inner_rows(state) * row_bytes <= (double) joiner_budget().cache;
 }
 
-/* Where there will be more scans, the inner input's cache serves them all. */
+/* Where there will be more scans, the inner input's cache serves them all, unless it is sieved. */
 static bool
 prefers_inner(const JoinerState *state)
 {
-	return state->was_rescanned && inner_should_fit(state);
+	const JoinerAdaptive *adaptive = state->adaptive;
+
+	return state->was_rescanned && inner_should_fit(state) &&
+		   !(adaptive != NULL && adaptive->is_sieved && adaptive->cached == JOINER_DETAIL);
 }
 
 /* Whether the rest of the outer input has at least that many rows. */
@@ -330,7 +332,7 @@ share_handed_out(const PlanState *input)
 static bool
 may_look_ahead(JoinerState *state)
 {
-	return !joiner_avoids_files() && !state->plan.detail_must_wait &&
+	return !joiner_avoids_files() && !joiner_must_hold_back(state) &&
 		   joiner_will_be_drained(state) && joiner_may_read_ahead(state);
 }
 
@@ -400,7 +402,11 @@ review_running_loop(JoinerState *state)
 void
 joiner_review_loop(JoinerState *state)
 {
-	if (state->loop.outer_rows == 0)
+	/* A search would read its result for rows with which the loop does not. */
+	if (joiner_may_start_init_plan(joiner_expression_parameters((Node *) state->plan.condition),
+								   state->scan.ss.ps.state))
+		state->loop.review_at = Max(state->loop.work * 2, JOINER_NS_SET_UP);
+	else if (state->loop.outer_rows == 0)
 		review_unbegun_loop(state);
 	else
 		review_running_loop(state);

@@ -13,8 +13,10 @@
 #include "engine/executor/explain.h"
 #include "engine/executor/loop_review.h"
 #include "engine/executor/node.h"
+#include "engine/executor/read_ahead.h"
 #include "engine/executor/workers.h"
 #include "engine/name.h"
+#include "engine/plan/sides.h"
 
 static const JoinerExecMethods exec_methods;
 
@@ -37,9 +39,6 @@ next_loop_row(PlanState *node)
 	{
 		TupleTableSlot *slot = joiner_loop_next(&state->loop);
 
-		/* No review comes before the next row is asked for, and then all of them will be. */
-		if (slot != NULL)
-			state->plan.detail_must_wait = false;
 		if (slot != NULL || state->loop.ended)
 			return slot;
 		joiner_review_loop(state);
@@ -62,6 +61,7 @@ next_batch(JoinerState *state, int rows)
 	}
 	if (unlikely(state->output == NULL))
 		joiner_assemble(state);
+	state->adaptive->holds_back = joiner_must_hold_back(state);
 	return state->output->next(state->output, rows);
 }
 
@@ -247,6 +247,10 @@ begin_scan(CustomScanState *node, EState *estate, int eflags)
 
 	begin_children(state, estate, eflags);
 	announce_subplans(state);
+	if (estate->es_plannedstmt->subplans != NIL)
+		state->parameters = bms_add_members(
+			joiner_expression_parameters((Node *) joiner_plan_expressions(&state->plan)),
+			state->children[JOINER_DETAIL]->plan->extParam);
 	node->ss.ps.ps_ExprContext->ecxt_scantuple = ExecStoreAllNullTuple(node->ss.ss_ScanTupleSlot);
 	choose_output(state, node->ss.ps.plan->targetlist);
 	state->capacity = joiner_batch_capacity(state);

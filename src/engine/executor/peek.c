@@ -50,23 +50,26 @@ JoinerPeek
 joiner_peek(JoinerJoin *join, JoinerBacklog *detail, bool reads_ahead, bool reads_at_once)
 {
 	const JoinerPlan *plan = &join->plan;
-	bool takes_batches = reads_at_once;
 
 	/* These were given back by a cache that proved too small, after scans that read the master. */
 	if (detail->waiting > 0)
 		return JOINER_PEEK_GO_ON;
 	if (plan->awaited_keys != NIL)
 		return await_keys(plan, detail, reads_ahead ? detail->capacity : 1);
-	for (uint64 reads = 1; !takes_batches && detail->waiting == 0 && !detail->source_ended; reads++)
+	join->is_peeking = !reads_at_once;
+	for (uint64 reads = 1; join->is_peeking && detail->waiting == 0 && !detail->source_ended;
+		 reads++)
 	{
 		joiner_backlog_read_ahead(detail, 1);
-		if (reads < MOST_SINGLE_READS || !reads_ahead || !plan->master_may_lead)
-			continue;
+		if (reads == MOST_SINGLE_READS && reads_ahead && plan->master_may_lead)
+		{
+			join->is_peeking = false;
 
-		/* The join stops by itself if its master is empty. */
-		if (!master_has_row(join->passes))
-			return JOINER_PEEK_GO_ON;
-		takes_batches = true;
+			/* The join stops by itself if its master is empty. */
+			if (!master_has_row(join->passes))
+				return JOINER_PEEK_GO_ON;
+		}
 	}
+	join->is_peeking = false;
 	return joiner_backlog_peek(detail, detail->capacity) ? JOINER_PEEK_GO_ON : JOINER_PEEK_NO_ROW;
 }

@@ -9,9 +9,11 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "nodes/nodeFuncs.h"
 
 #include "compat.h"
 #include "engine/executor/budget.h"
+#include "engine/executor/chain.h"
 #include "engine/executor/read_ahead.h"
 #include "engine/plan/demand.h"
 #include "engine/pushdown/fetch_size.h"
@@ -24,11 +26,15 @@ static ExecutorRun_hook_type previous_hook = NULL;
 static const EState *started_state = NULL;
 static Oid starter = InvalidOid;
 
-/*
- * That of the innermost statement, if it is being run to its end.  An error may leave a stale
- * pointer here.  It is only compared, and every run sets it before its nodes look.
- */
-static const EState *drained_state = NULL;
+typedef struct Run
+{
+	const EState *state;
+	PlanState *top;
+	bool is_drained;
+} Run;
+
+/* That of the innermost statement. */
+static Run running;
 
 static void
 start_statement(QueryDesc *query, int eflags)
@@ -44,16 +50,23 @@ start_statement(QueryDesc *query, int eflags)
 static void
 run_statement(COMPAT_RUN_PARAMETERS)
 {
-	const EState *outer = drained_state;
+	Run outer = running;
 
-	drained_state = count == 0 ? query->estate : NULL;
 	if (!query->already_executed && query->estate == started_state && starter == GetUserId())
 		joiner_enlarge_fetches(query->planstate, count == 0, joiner_budget().cache);
-	if (previous_hook != NULL)
-		previous_hook(COMPAT_RUN_ARGUMENTS);
-	else
-		standard_ExecutorRun(COMPAT_RUN_ARGUMENTS);
-	drained_state = outer;
+	running = (Run){query->estate, query->planstate, count == 0};
+	PG_TRY();
+	{
+		if (previous_hook != NULL)
+			previous_hook(COMPAT_RUN_ARGUMENTS);
+		else
+			standard_ExecutorRun(COMPAT_RUN_ARGUMENTS);
+	}
+	PG_FINALLY();
+	{
+		running = outer;
+	}
+	PG_END_TRY();
 }
 
 void
@@ -68,7 +81,15 @@ joiner_install_run_hook(void)
 bool
 joiner_statement_is_drained(const EState *estate)
 {
-	return estate == drained_state;
+	return estate == running.state && running.is_drained;
+}
+
+static bool
+find_peekers(PlanState *node, JoinerState *state)
+{
+	if (list_member_int(state->plan.peekers, node->plan->plan_node_id))
+		state->peekers = lappend(state->peekers, node);
+	return planstate_tree_walker(node, find_peekers, state);
 }
 
 bool
@@ -76,12 +97,49 @@ joiner_will_be_drained(JoinerState *state)
 {
 	const PlanState *node = &state->scan.ss.ps;
 
-	if (state->drained == JOINER_DRAINED_UNKNOWN)
-		state->drained =
-			joiner_is_drained(node->plan, node->state->es_plannedstmt, node->state == drained_state)
-				? JOINER_DRAINED
-				: JOINER_NOT_DRAINED;
-	return state->drained == JOINER_DRAINED;
+	if (state->drained != JOINER_DRAINED_UNKNOWN)
+		return state->drained == JOINER_DRAINED;
+	state->drained = JOINER_NOT_DRAINED;
+	if (!joiner_is_drained(node->plan, node->state->es_plannedstmt,
+						   joiner_statement_is_drained(node->state)))
+		return false;
+	state->drained = JOINER_DRAINED;
+	if (state->plan.peekers != NIL && node->state == running.state)
+	{
+		MemoryContext caller = MemoryContextSwitchTo(node->state->es_query_cxt);
+
+		find_peekers(running.top, state);
+		MemoryContextSwitchTo(caller);
+	}
+	return true;
+}
+
+/* The server's join makes its table as soon as it has seen a row. */
+static bool
+is_peeking(PlanState *peeker)
+{
+	const JoinerState *state = joiner_node_state(peeker);
+
+	if (state == NULL)
+		return IsA(peeker, HashJoinState) && ((HashJoinState *) peeker)->hj_HashTable == NULL;
+	return state->adaptive != NULL && state->adaptive->joins[JOINER_MASTER] != NULL &&
+		   state->adaptive->joins[JOINER_MASTER]->is_peeking;
+}
+
+bool
+joiner_must_hold_back(JoinerState *state)
+{
+	ListCell *cell;
+
+	if (joiner_may_start_init_plan(state->parameters, state->scan.ss.ps.state) &&
+		!joiner_will_be_drained(state))
+		return true;
+	if (state->plan.peekers == NIL || !joiner_will_be_drained(state))
+		return false;
+	foreach(cell, state->peekers)
+		if (is_peeking(lfirst(cell)))
+			return true;
+	return false;
 }
 
 bool

@@ -27,6 +27,8 @@ typedef struct JoinerState
 	Oid user;	  /* who started the statement; another may fetch from its cursor */
 	JoinerUsage usage;
 	JoinerDrained drained;
+	Bitmapset *parameters; /* that its expressions and its detail read, if there are subplans */
+	List *peekers;		   /* the states of the plan's, once the node is known to be drained */
 	JoinerSharedChoice choice;
 	struct JoinerNodeShared *shared; /* in a parallel query */
 

@@ -48,7 +48,7 @@ static JoinerDemand
 demand_of_aggregate(const Agg *agg, JoinerDemand demand, JoinerDemand whole)
 {
 	if (agg->aggstrategy == AGG_SORTED || agg->aggstrategy == AGG_MIXED)
-		return (JoinerDemand){true, demand.may_stop, demand.is_peeked_at, whole.needs_order};
+		return (JoinerDemand){true, demand.may_stop, demand.peekers, whole.needs_order};
 	whole.needs_order |= compat_has_presorted_aggregate(agg);
 	return whole;
 }
@@ -57,8 +57,10 @@ demand_of_aggregate(const Agg *agg, JoinerDemand demand, JoinerDemand whole)
 static JoinerDemand
 demand_of_hash_join(const Join *join, JoinerDemand demand)
 {
-	demand.is_peeked_at |= (join->jointype == JOIN_INNER || join->jointype == JOIN_SEMI) &&
-						   outerPlan(join)->startup_cost < innerPlan(join)->total_cost;
+	if ((join->jointype == JOIN_INNER || join->jointype == JOIN_SEMI ||
+		 join->jointype == JOIN_RIGHT_SEMI) &&
+		outerPlan(join)->startup_cost < innerPlan(join)->total_cost)
+		demand.peekers = lappend_int(list_copy(demand.peekers), join->plan.plan_node_id);
 	return demand;
 }
 
@@ -86,8 +88,8 @@ void
 joiner_visit_children(Plan *plan, JoinerDemand demand, JoinerVisitor *visitor)
 {
 	const JoinerDemand whole = {visitor->has_ordered_subquery, false};
-	const JoinerDemand in_order = {true, demand.may_stop, demand.is_peeked_at};
-	JoinerDemand with_ties = {true, demand.may_stop, demand.is_peeked_at, whole.needs_order};
+	const JoinerDemand in_order = {true, demand.may_stop, demand.peekers};
+	JoinerDemand with_ties = {true, demand.may_stop, demand.peekers, whole.needs_order};
 	const JoinerDemand first_rows = {true, true};
 
 	check_stack_depth();
@@ -108,7 +110,8 @@ joiner_visit_children(Plan *plan, JoinerDemand demand, JoinerVisitor *visitor)
 					   (JoinerDemand){whole.needs_order,
 									  demand.may_stop || ((Join *) plan)->inner_unique ||
 										  ((Join *) plan)->jointype == JOIN_SEMI ||
-										  ((Join *) plan)->jointype == JOIN_ANTI});
+										  ((Join *) plan)->jointype == JOIN_ANTI,
+									  demand.peekers});
 			break;
 		case T_CustomScan:
 			if (joiner_is_aggregate_node(plan))
@@ -165,7 +168,7 @@ joiner_visit_children(Plan *plan, JoinerDemand demand, JoinerVisitor *visitor)
 			break;
 		case T_IncrementalSort:
 			visit_pair(visitor, plan,
-					   (JoinerDemand){true, demand.may_stop, demand.is_peeked_at,
+					   (JoinerDemand){true, demand.may_stop, demand.peekers,
 									  .finishing_sort = (IncrementalSort *) plan},
 					   in_order);
 			break;

@@ -10,13 +10,19 @@
 typedef struct JoinerDemand
 {
 	bool needs_order;
-	bool may_stop;	   /* before the last row */
-	bool is_peeked_at; /* a join above reads one row, and no more if its other input is empty */
-	bool shows_ties;   /* a sort keeps the order of rows that come sorted, and that would show */
+	bool may_stop; /* before the last row */
+	List *peekers; /* ids of joins above that read one row, and stop if the other input is empty */
+	bool shows_ties; /* a sort keeps the order of rows that come sorted, and that would show */
 
 	/* The node that needs the order, if it needs only its presorted columns to have it. */
 	const IncrementalSort *finishing_sort;
 } JoinerDemand;
+
+static inline bool
+joiner_may_stop_or_peek(JoinerDemand demand)
+{
+	return demand.may_stop || demand.peekers != NIL;
+}
 
 typedef struct JoinerVisitor JoinerVisitor;
 

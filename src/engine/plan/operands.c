@@ -125,6 +125,10 @@ joiner_secure_operands(const JoinerSides *sides, OpExpr *op, List *clauses, cons
 		JoinerRisk risk = joiner_expression_risk((Node *) operand, NULL);
 		List *guards;
 
+		/* To read one may start an InitPlan.  A loop or a subquery waits until that has run. */
+		if (sides->plan->is_taken_over && !sides->plan->starts_as_loop &&
+			!sides->plan->is_subquery && joiner_expression_parameters((Node *) operand) != NULL)
+			risk = joiner_greater_risk(risk, JOINER_MAY_FAIL);
 		if (risk == JOINER_HARMLESS)
 			continue;
 		if (is_implied || !server_computes(sides, source, side, &guards))

@@ -91,11 +91,10 @@ pass_constants(Archive *archive, JoinerPlan *plan)
 	PASS_NUMBER(plan->peeks);
 	PASS_LIST(plan->awaited_keys);
 	PASS_NUMBER(plan->master_may_lead);
-	PASS_NUMBER(plan->detail_must_wait);
+	PASS_LIST(plan->peekers);
 	PASS_NUMBER(plan->shares_cache);
 	PASS_NUMBER(plan->starts_as_loop);
 	PASS_NUMBER(plan->loop.looks_up);
-	PASS_NUMBER(plan->loop.is_peeked_at);
 	PASS_NUMBER(plan->loop.nlookups);
 	PASS_NUMBER(plan->loop.filter_us);
 	PASS_LIST(plan->loop.labels);

@@ -26,9 +26,8 @@ typedef struct JoinerInputPlan
 /* Of a node that starts as the server's nested loop.  The loop's outer input is the detail. */
 typedef struct JoinerLoopPlan
 {
-	bool looks_up;	   /* in a table, which that input's pushdown has the query for */
-	bool is_peeked_at; /* its first row may be all that is read, and something beyond it may fail */
-	int nlookups;	   /* the leading clauses of the condition that an index evaluates */
+	bool looks_up; /* in a table, which that input's pushdown has the query for */
+	int nlookups;  /* the leading clauses of the condition that an index evaluates */
 	int filter_us; /* the microseconds that the table's restrictions spend on strings, in a scan */
 	List *labels;  /* by attribute: the column as the loop's own expressions name it */
 } JoinerLoopPlan;
@@ -91,7 +90,7 @@ typedef struct JoinerPlan
 	bool peeks;			   /* the master is not read until the detail has given a row */
 	List *awaited_keys;	   /* the detail's columns in which that row must have no NULL */
 	bool master_may_lead;  /* it is harmless and cheap to read it before such a row all the same */
-	bool detail_must_wait; /* it may fail beyond the first joined row, and no more may be wanted */
+	List *peekers;		   /* those of its demand, if something beyond its first rows may fail */
 	bool shares_cache;	   /* with the other participants of a parallel query */
 	bool starts_as_loop;
 	JoinerLoopPlan loop;

@@ -179,7 +179,7 @@ can_compute_calls(const Draft *draft, bool must_not_fail)
 		if (call->aggdistinct != NIL && distinct == NULL)
 			distinct = call;
 		if (!joiner_can_aggregate(call) || contain_subplans(inputs) ||
-			joiner_expression_risk(inputs, NULL) >
+			joiner_expression_risk((Node *) lfirst(cell), NULL) >
 				(must_not_fail ? JOINER_HARMLESS : JOINER_MAY_FAIL) ||
 			(call->aggdistinct != NIL && !can_be_distinct(draft, call, distinct)))
 			return false;
@@ -245,12 +245,6 @@ take_order(const JoinerPlace *place, Draft *draft, const Plan *original)
 	return true;
 }
 
-static bool
-may_stop_grouping(const JoinerPlace *place)
-{
-	return place->demand.may_stop || place->demand.is_peeked_at;
-}
-
 /* Whether the node may read all of an input that the server would group as it comes. */
 static bool
 may_stop_streaming(const JoinerPlace *place, const Draft *draft, const Plan *input)
@@ -263,7 +257,7 @@ may_stop_streaming(const JoinerPlace *place, const Draft *draft, const Plan *inp
 														   list_length(draft->details.equalities)))
 		return false;
 	if (joiner_read_ahead_risk(input, place->planning->statement) >
-		(may_stop_grouping(place) ? JOINER_HARMLESS : JOINER_MAY_FAIL))
+		(joiner_may_stop_or_peek(place->demand) ? JOINER_HARMLESS : JOINER_MAY_FAIL))
 		return false;
 
 	/* Rows that come in order for nothing are better not spilled. */
@@ -314,7 +308,7 @@ replace(const JoinerPlace *place, Plan *original, Plan *plan)
 	draft.is_streamed &= draft.details.equalities != NIL;
 	if ((draft.kept.exprs != NIL && (!enable_hashagg || draft.details.equalities == NIL)) ||
 		list_length(draft.kept.exprs) + list_length(draft.calls) > MaxTupleAttributeNumber / 4 ||
-		!can_compute_calls(&draft, draft.is_streamed && may_stop_grouping(place)) ||
+		!can_compute_calls(&draft, draft.is_streamed && joiner_may_stop_or_peek(place->demand)) ||
 		(draft.is_streamed && !may_stop_streaming(place, &draft, outerPlan(original))) ||
 		(draft.has_order && place->demand.needs_order && !take_order(place, &draft, original)))
 		return NULL;

@@ -233,7 +233,7 @@ replace(const Candidate *candidate)
 	if (!plan.inputs[JOINER_MASTER].is_partial && !plan.keeps_order)
 		plan.inputs[JOINER_MASTER].pushdown = plan_pushdown(candidate, &plan, JOINER_MASTER);
 	plan_peek(candidate, &plan);
-	plan.detail_must_wait = candidate->place->demand.is_peeked_at && risk != JOINER_HARMLESS;
+	plan.peekers = risk != JOINER_HARMLESS ? candidate->place->demand.peekers : NIL;
 
 	node = joiner_replacement_node(&join->plan, &plan, describe_scan_tuple(&map),
 								   joiner_over_scan_tuple(&map, join->plan.targetlist));

@@ -35,6 +35,7 @@
 /* Rewrites a loop's expressions so that INNER_VAR means a column of the table that it looks up. */
 typedef struct Lookup
 {
+	const PlannedStmt *statement;
 	const NestLoop *loop;
 	const Plan *subquery; /* the SubqueryScan that leaves some of the scan's columns out, or NULL */
 	JoinerScannedTable table;
@@ -66,6 +67,19 @@ as_table_column(Lookup *lookup, const Expr *scanned)
 	return (Node *) column;
 }
 
+/* Within its own plan, which cannot be rewritten. */
+static bool
+reads_loop_parameter(const Lookup *lookup, const SubPlan *subplan)
+{
+	const Plan *plan = list_nth(lookup->statement->subplans, subplan->plan_id - 1);
+	ListCell *cell;
+
+	foreach(cell, lookup->loop->nestParams)
+		if (bms_is_member(lfirst_node(NestLoopParam, cell)->paramno, plan->extParam))
+			return true;
+	return false;
+}
+
 static Node *
 rewrite(Node *node, Lookup *lookup)
 {
@@ -84,6 +98,8 @@ rewrite(Node *node, Lookup *lookup)
 		return as_table_column(
 			lookup, get_tle_by_resno(lookup->table.scan->plan.targetlist, var->varattno)->expr);
 	}
+	if (node != NULL && IsA(node, SubPlan))
+		lookup->failed |= reads_loop_parameter(lookup, castNode(SubPlan, node));
 	if (node != NULL && IsA(node, Param) && castNode(Param, node)->paramkind == PARAM_EXEC)
 		foreach(cell, lookup->loop->nestParams)
 			if (lfirst_node(NestLoopParam, cell)->paramno == castNode(Param, node)->paramid)
@@ -317,7 +333,7 @@ joiner_take_over_loop(const JoinerPlace *place, NestLoop *loop)
 	List *exprs = list_make3(loop->join.joinqual, loop->join.plan.qual, loop->join.plan.targetlist);
 	JoinerLoopPlan details = {.looks_up = loop->nestParams != NIL};
 	JoinerColumnMap map = {JOINER_DETAIL};
-	Lookup lookup = {loop, subquery};
+	Lookup lookup = {place->planning->statement, loop, subquery};
 	JoinerPlan plan;
 	CustomScan *node;
 	List *targets;
@@ -327,6 +343,7 @@ joiner_take_over_loop(const JoinerPlace *place, NestLoop *loop)
 		(details.looks_up &&
 		 (!joiner_find_scanned_table(place->planning, one.scan != NULL ? one.scan : inner,
 									 &lookup.table) ||
+		  joiner_has_misplaced_guard(lookup.table.scan) ||
 		  (!one.is_as_of && is_ordered_subquery(&lookup.table)))))
 		return NULL;
 	if (details.looks_up)
@@ -350,9 +367,9 @@ joiner_take_over_loop(const JoinerPlace *place, NestLoop *loop)
 	plan.is_as_of = one.is_as_of;
 	plan.starts_as_loop = true;
 	plan.loop = details;
-	plan.loop.is_peeked_at =
-		place->demand.is_peeked_at &&
-		joiner_plan_risk(&loop->join.plan, place->planning->statement) != JOINER_HARMLESS;
+	if (place->demand.peekers != NIL &&
+		joiner_plan_risk(&loop->join.plan, place->planning->statement) != JOINER_HARMLESS)
+		plan.peekers = place->demand.peekers;
 	plan.keeps_order = place->demand.needs_order;
 	plan.tests_every_pair = !details.looks_up;
 	if (!enable_hashjoin && joiner_strategy_for(plan) == JOINER_STRATEGY_HASH)

@@ -6,11 +6,13 @@
 
 #include <math.h>
 
+#include "access/genam.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
+#include "utils/rel.h"
 
 #include "engine/aggregate/plan.h"
 #include "engine/plan/demand.h"
@@ -119,6 +121,35 @@ joiner_has_partial_index(const JoinerPlanning *planning, const Scan *scan)
 		if (lfirst_node(IndexOptInfo, cell)->indpred != NIL)
 			return true;
 	return false;
+}
+
+static bool
+uses_partial_index(const Plan *bitmap)
+{
+	List *parts;
+	ListCell *cell;
+
+	if (IsA(bitmap, BitmapIndexScan))
+	{
+		Relation index = index_open(((const BitmapIndexScan *) bitmap)->indexid, NoLock);
+		bool is_partial = RelationGetIndexPredicate(index) != NIL;
+
+		index_close(index, NoLock);
+		return is_partial;
+	}
+	parts = IsA(bitmap, BitmapOr) ? ((const BitmapOr *) bitmap)->bitmapplans
+								  : ((const BitmapAnd *) bitmap)->bitmapplans;
+	foreach(cell, parts)
+		if (uses_partial_index(lfirst(cell)))
+			return true;
+	return false;
+}
+
+bool
+joiner_has_misplaced_guard(const Scan *scan)
+{
+	return IsA(scan, BitmapHeapScan) && uses_partial_index(outerPlan(scan)) &&
+		   joiner_expression_risk((Node *) joiner_index_conditions(scan), NULL) != JOINER_HARMLESS;
 }
 
 bool

@@ -8,6 +8,7 @@
 #include "nodes/extensible.h"
 
 #include "engine/name.h"
+#include "engine/safety/own_expressions.h"
 #include "engine/safety/risk.h"
 
 typedef struct Assessment
@@ -43,9 +44,8 @@ add_unstarted(Assessment *assessment, const List *plans)
 }
 
 static void
-add_join(Assessment *assessment, const Join *join, List *clauses)
+add_join(Assessment *assessment, const Join *join)
 {
-	add_expressions(assessment, clauses);
 	add_expressions(assessment, join->joinqual);
 	add_plan(assessment, outerPlan(join));
 	if (IsA(join, NestLoop))
@@ -68,7 +68,6 @@ add_custom_scan(Assessment *assessment, const CustomScan *scan)
 		add_expressions(assessment, scan->custom_scan_tlist);
 	else if (!has_name(&scan->scan.plan, JOINER_NODE_NAME))
 		add_risk(assessment, JOINER_MAY_FAIL);
-	add_expressions(assessment, scan->custom_exprs);
 	add_unstarted(assessment, scan->custom_plans);
 	add_plan(assessment, outerPlan(scan));
 	add_plan(assessment, innerPlan(scan));
@@ -124,16 +123,18 @@ add_plan(Assessment *assessment, const Plan *plan)
 	if (assessment->has_started && is_blocking(plan))
 		return;
 
+	/* These have by then done all that they do with theirs. */
+	if (assessment->has_started && IsA(plan, FunctionScan))
+		return;
+	if (!assessment->has_started || !IsA(plan, Limit))
+		add_expressions(assessment, joiner_own_expressions(plan));
+
 	switch (nodeTag(plan))
 	{
 		case T_NestLoop:
-			add_join(assessment, (const Join *) plan, NIL);
-			return;
 		case T_HashJoin:
-			add_join(assessment, (const Join *) plan, ((const HashJoin *) plan)->hashclauses);
-			return;
 		case T_MergeJoin:
-			add_join(assessment, (const Join *) plan, ((const MergeJoin *) plan)->mergeclauses);
+			add_join(assessment, (const Join *) plan);
 			return;
 		case T_CustomScan:
 			add_custom_scan(assessment, (const CustomScan *) plan);
@@ -151,27 +152,8 @@ add_plan(Assessment *assessment, const Plan *plan)
 			add_plan(assessment, list_nth(assessment->statement->subplans,
 										  ((const CteScan *) plan)->ctePlanId - 1));
 			break;
-		case T_FunctionScan:
-			if (assessment->has_started)
-				break;
-			add_risk(assessment, JOINER_MAY_FAIL);
-			add_expressions(assessment, ((const FunctionScan *) plan)->functions);
-			break;
-		case T_ValuesScan:
-			add_expressions(assessment, ((const ValuesScan *) plan)->values_lists);
-			break;
-		case T_IndexScan:
-			add_expressions(assessment, ((const IndexScan *) plan)->indexqualorig);
-			break;
-		case T_IndexOnlyScan:
-			add_expressions(assessment, ((const IndexOnlyScan *) plan)->indexqual);
-			break;
 		case T_BitmapHeapScan:
-			add_expressions(assessment, ((const BitmapHeapScan *) plan)->bitmapqualorig);
 			return;
-		case T_Result:
-			add_expressions(assessment, (List *) ((const Result *) plan)->resconstantqual);
-			break;
 		case T_WindowAgg:
 			if (((const WindowAgg *) plan)->startOffset || ((const WindowAgg *) plan)->endOffset)
 				add_risk(assessment, JOINER_MAY_FAIL);
@@ -181,6 +163,10 @@ add_plan(Assessment *assessment, const Plan *plan)
 			add_risk(assessment, JOINER_HAS_EFFECTS);
 			break;
 		case T_SeqScan:
+		case T_IndexScan:
+		case T_IndexOnlyScan:
+		case T_ValuesScan:
+		case T_Result:
 		case T_WorkTableScan:
 		case T_NamedTuplestoreScan:
 		case T_Material:
@@ -196,7 +182,7 @@ add_plan(Assessment *assessment, const Plan *plan)
 		case T_GatherMerge:
 			break;
 		default:
-			/* A foreign scan may meet a bad row, and a recursion may never end. */
+			/* A function or a foreign scan may meet a bad row, and a recursion may never end. */
 			add_risk(assessment, JOINER_MAY_FAIL);
 			break;
 	}

@@ -362,3 +362,17 @@ joiner_expression_risk(Node *expr, const PlannedStmt *statement)
 	assess(expr, &assessment);
 	return assessment.risk;
 }
+
+bool
+joiner_may_start_init_plan(const Bitmapset *parameters, const EState *estate)
+{
+	for (int number = -1; (number = bms_next_member(parameters, number)) >= 0;)
+	{
+		const SubPlanState *pending = estate->es_param_exec_vals[number].execPlan;
+
+		if (pending != NULL &&
+			subplan_risk(pending->subplan, estate->es_plannedstmt) != JOINER_HARMLESS)
+			return true;
+	}
+	return false;
+}

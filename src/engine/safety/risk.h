@@ -7,7 +7,7 @@
 #ifndef JOINER_RISK_H
 #define JOINER_RISK_H
 
-#include "nodes/plannodes.h"
+#include "nodes/execnodes.h"
 
 /* From the least to the greatest. */
 typedef enum JoinerRisk
@@ -26,6 +26,9 @@ extern JoinerRisk joiner_plan_risk(const Plan *plan, const PlannedStmt *statemen
 
 /* Of reading more rows from a plan that has given one.  A sort, say, has then done its work. */
 extern JoinerRisk joiner_read_ahead_risk(const Plan *plan, const PlannedStmt *statement);
+
+/* Whether reading one of those parameters would start an InitPlan that is not harmless. */
+extern bool joiner_may_start_init_plan(const Bitmapset *parameters, const EState *estate);
 
 /*
  * Each compiled copy of a hashed subquery has a table of its own.  When a parameter changes, the

@@ -19,7 +19,9 @@
 #include "engine/name.h"
 #include "engine/plan/names.h"
 #include "engine/plan/searches.h"
+#include "engine/plan/sides.h"
 #include "engine/pushdown/fetch_size.h"
+#include "engine/safety/risk.h"
 #include "engine/subquery/cache.h"
 #include "engine/subquery/node.h"
 #include "engine/subquery/remote_keys.h"
@@ -38,9 +40,11 @@ typedef struct SubqueryState
 	JoinerUsage usage;
 	JoinerRent rent;
 	Bitmapset *resets;
+	Bitmapset *parameters; /* that a search reads */
 
 	JoinerVerdict verdict;
 	bool has_started; /* this scan */
+	bool is_cached;
 	uint64 cached_scans;
 	uint64 single_queries; /* to a remote server, before the one with all the keys */
 	uint64 keys_sent;
@@ -62,6 +66,8 @@ begin_scan(CustomScanState *node, EState *estate, int eflags)
 	state->user = GetUserId();
 	foreach(cell, state->plan.subquery.resets)
 		state->resets = bms_add_member(state->resets, lfirst_int(cell));
+	state->parameters = joiner_expression_parameters(
+		(Node *) list_make2(state->plan.condition, state->plan.subquery.distance));
 	self->ps_ExprContext->ecxt_scantuple = ExecStoreAllNullTuple(node->ss.ss_ScanTupleSlot);
 
 	/* The child's slots are handed on as they are. */
@@ -136,10 +142,14 @@ start_scan(SubqueryState *state)
 	JoinerReason obstacle = JOINER_REASON_NONE;
 
 	state->has_started = true;
+	state->is_cached = false;
 	if (state->verdict == JOINER_KEEP_RENTING)
 		state->verdict = is_remote(state) ? review_remote(state)
 										  : joiner_rent_review(&state->rent, &state->usage.reason);
-	if (state->verdict != JOINER_KEEP_RENTING)
+
+	/* A search reads them at once, but the server's scan only if a row gets that far. */
+	if (state->verdict != JOINER_KEEP_RENTING &&
+		!joiner_may_start_init_plan(state->parameters, state->scan.ss.ps.state))
 	{
 		if (state->cache == NULL)
 			create_cache(state);
@@ -149,6 +159,7 @@ start_scan(SubqueryState *state)
 													 state->verdict == JOINER_CACHE_ANYWHERE);
 		if (obstacle == JOINER_REASON_NONE)
 		{
+			state->is_cached = true;
 			state->cached_scans++;
 			joiner_note_switch(&state->usage, JOINER_SWITCH_LOOP_TO_CACHE);
 			return;
@@ -169,7 +180,7 @@ exec_scan(CustomScanState *node)
 
 	if (!state->has_started)
 		start_scan(state);
-	if (state->verdict == JOINER_KEEP_RENTING)
+	if (!state->is_cached)
 		return joiner_rent_next(&state->rent);
 	if (!joiner_subquery_cache_next(state->cache))
 		return NULL;

@@ -83,7 +83,8 @@ joiner_rent_next(JoinerRent *rent)
 	TupleTableSlot *slot = ExecProcNode(rent->child);
 
 	rent->page_work += (double) (joiner_buffer_work(JOINER_NS_FIND_PAGE) - before);
-	if (!rent->plan->subquery.uses_index && (TupIsNull(slot) || rent->child != rent->scan))
+	if (!rent->plan->subquery.uses_index &&
+		(TupIsNull(slot) || (rent->child != rent->scan && IsA(rent->child, SortState))))
 		rent->whole_rows = count_rows(rent) - rent->rows_at_start;
 	return slot;
 }
@@ -106,6 +107,12 @@ joiner_rent_per_scan(const JoinerRent *rent)
 static double
 price_of_reading(const JoinerRent *rent, const Plan *whole, double *rows)
 {
+	if (rent->whole_rows < 0 &&
+		joiner_plan_risk(whole, rent->child->state->es_plannedstmt) != JOINER_HARMLESS)
+	{
+		*rows = whole->plan_rows;
+		return INFINITY;
+	}
 	if (IsA(whole, SeqScan))
 	{
 		BlockNumber pages;
@@ -116,9 +123,6 @@ price_of_reading(const JoinerRent *rent, const Plan *whole, double *rows)
 		return (double) pages * JOINER_NS_SCAN_PAGE + *rows * JOINER_NS_SCAN_TUPLE;
 	}
 	*rows = rent->whole_rows >= 0 ? rent->whole_rows : whole->total_cost / cpu_tuple_cost;
-	if (rent->whole_rows < 0 &&
-		joiner_plan_risk(whole, rent->child->state->es_plannedstmt) != JOINER_HARMLESS)
-		return INFINITY;
 	return *rows * JOINER_NS_PLAN_ROW;
 }
 

@@ -127,7 +127,8 @@ joiner_take_over_in_list(SubPlan *subplan, bool is_shared, PlannedStmt *statemen
 		lsecond(lfirst_node(OpExpr, cell)->args) =
 			renumber(lsecond(lfirst_node(OpExpr, cell)->args), &renumbering);
 	if (plan.condition == NIL || renumbering.failed ||
-		joiner_plan_risk(child, statement) == JOINER_HAS_EFFECTS)
+		(is_shared ? !joiner_may_copy_plan(child, statement)
+				   : joiner_plan_risk(child, statement) == JOINER_HAS_EFFECTS))
 		return false;
 	foreach(cell, plan.condition)
 	{

@@ -18,7 +18,7 @@
 
 #include "engine/planner/subquery/outer_rows.h"
 #include "engine/planner/subquery/remote.h"
-#include "engine/safety/risk.h"
+#include "engine/planner/subquery/scan.h"
 #include "settings.h"
 
 typedef struct Walk
@@ -103,8 +103,7 @@ wrap(const Walk *walk, Plan **inner, Plan *outer, List *values, List *parameters
 			lappend(outer->targetlist,
 					makeTargetEntry(lfirst(cell), (AttrNumber) (foreach_current_index(cell) + 1),
 									NULL, false));
-	if (slot != NULL && is_repeatable(outer) &&
-		joiner_plan_risk(outer, statement) != JOINER_HAS_EFFECTS &&
+	if (slot != NULL && is_repeatable(outer) && joiner_may_copy_plan(outer, statement) &&
 		(node = joiner_wrap_remote_scan((ForeignScan *) *slot, outer, parameters, statement)) !=
 			NULL)
 		*slot = &node->scan.plan;

@@ -18,6 +18,7 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "compat.h"
 #include "engine/batch/operators.h"
 #include "engine/plan/demand.h"
 #include "engine/plan/sides.h"
@@ -161,6 +162,28 @@ find_changing_init_plan(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand
 	joiner_visit_children(*slot, demand, visitor);
 }
 
+typedef struct PruningSearch
+{
+	JoinerVisitor visitor;
+	bool prunes;
+} PruningSearch;
+
+static void
+find_pruning(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand)
+{
+	((PruningSearch *) visitor)->prunes |= compat_has_pruning_entry(*slot);
+	joiner_visit_children(*slot, demand, visitor);
+}
+
+bool
+joiner_may_copy_plan(Plan *plan, const PlannedStmt *statement)
+{
+	PruningSearch search = {{find_pruning}};
+
+	find_pruning(&search.visitor, &plan, (JoinerDemand){0});
+	return !search.prunes && joiner_plan_risk(plan, statement) != JOINER_HAS_EFFECTS;
+}
+
 /* Starting one again would have it read on from where its first run ended. */
 static void
 drop_init_plans(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand)
@@ -177,7 +200,7 @@ read_subplan(JoinerCorrelatedScan *parts, Plan *subplan, const PlannedStmt *stat
 
 	find_changing_init_plan(&search.visitor, &subplan, (JoinerDemand){0});
 	parts->source_parameters = subplan->extParam;
-	return !search.has_changing && joiner_plan_risk(subplan, statement) != JOINER_HAS_EFFECTS;
+	return !search.has_changing && joiner_may_copy_plan(subplan, statement);
 }
 
 static bool
@@ -200,8 +223,9 @@ read_source(JoinerCorrelatedScan *parts, const PlannedStmt *statement)
 	{
 		case T_SeqScan:
 		case T_NamedTuplestoreScan:
-		case T_BitmapHeapScan:
 			return true;
+		case T_BitmapHeapScan:
+			return !joiner_has_misplaced_guard(scan);
 		case T_IndexScan:
 			return index->indexorderby == NIL &&
 				   read_index(parts, index->indexid, index->indexqual, index->indexorderdir);

@@ -27,6 +27,9 @@ extern bool joiner_take_scan_apart(const Plan *plan, const PlannedStmt *statemen
 /* The plan that does so, and gives those columns. */
 extern Plan *joiner_whole_scan(const JoinerCorrelatedScan *parts, List *columns);
 
+/* Whether a second copy of it may run in the same statement. */
+extern bool joiner_may_copy_plan(Plan *plan, const PlannedStmt *statement);
+
 /* An expression of the scan's parent, made to read the relation's columns. */
 extern Expr *joiner_over_scanned(const JoinerCorrelatedScan *parts, Expr *expr);
 

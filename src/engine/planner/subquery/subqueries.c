@@ -16,6 +16,7 @@
 #include "engine/planner/subquery/outer_rows.h"
 #include "engine/planner/subquery/subqueries.h"
 #include "engine/planner/subquery/wrap.h"
+#include "engine/safety/own_expressions.h"
 #include "engine/safety/risk.h"
 
 typedef struct Walk
@@ -189,19 +190,6 @@ collect_calls(Node *node, List **calls)
 	return expression_tree_walker(node, collect_calls, calls);
 }
 
-/* The planner may have put a copy of a filter's call into these. */
-static List *
-searching_clauses(const Plan *plan)
-{
-	if (IsA(plan, HashJoin))
-		return ((const HashJoin *) plan)->hashclauses;
-	if (IsA(plan, MergeJoin))
-		return ((const MergeJoin *) plan)->mergeclauses;
-	if (IsA(plan, CustomScan))
-		return ((const CustomScan *) plan)->custom_exprs;
-	return joiner_index_conditions((const Scan *) plan);
-}
-
 static void
 survey_plan(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand)
 {
@@ -216,12 +204,17 @@ survey_plan(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand)
 	foreach(init_plan, plan->initPlan)
 		foreach(cell, lfirst_node(SubPlan, init_plan)->setParam)
 			survey->outer_values = bms_del_member(survey->outer_values, lfirst_int(cell));
-	collect_calls((Node *) plan->targetlist, &calls);
+
+	/* That of a write is only for EXPLAIN. */
+	if (!IsA(plan, ModifyTable))
+		collect_calls((Node *) plan->targetlist, &calls);
 	collect_calls((Node *) plan->qual, &calls);
 	if (IsA(plan, NestLoop) || IsA(plan, HashJoin) || IsA(plan, MergeJoin))
 		collect_calls((Node *) ((Join *) plan)->joinqual, &calls);
 	survey->calls = list_concat(survey->calls, calls);
-	collect_calls((Node *) searching_clauses(plan), &calls);
+
+	/* The planner may have put a copy of one of those calls anywhere. */
+	collect_calls((Node *) joiner_own_expressions(plan), &calls);
 	foreach(cell, calls)
 	{
 		int number = lfirst_node(SubPlan, cell)->plan_id;
@@ -230,7 +223,16 @@ survey_plan(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand)
 			survey->shared = bms_add_member(survey->shared, number);
 		survey->called = bms_add_member(survey->called, number);
 	}
-	joiner_visit_children(plan, demand, visitor);
+	if (!IsA(plan, CustomScan) && !IsA(plan, ForeignScan))
+	{
+		joiner_visit_children(plan, demand, visitor);
+		return;
+	}
+
+	/* The children of others' scans are never taken over, but they may have calls too. */
+	foreach(cell, IsA(plan, CustomScan) ? ((CustomScan *) plan)->custom_plans : NIL)
+		survey_plan(visitor, (Plan **) &lfirst(cell), demand);
+	survey_plan(visitor, &outerPlan(plan), demand);
 }
 
 /* Of the other parameters, some are signals, which have no type, and some are set when first read.

@@ -155,7 +155,7 @@ needs_scan_order(const JoinerWrapping *wrapping, const JoinerPlan *plan)
 	if (wrapping->demand.needs_order && !IsA(scan, SeqScan) && !IsA(scan, BitmapHeapScan))
 		return true;
 	joiner_choose_subquery_search(&searched);
-	return wrapping->demand.may_stop &&
+	return joiner_may_stop_or_peek(wrapping->demand) &&
 		   (searched.residual_may_fail ||
 			(wrapping->demand.needs_order &&
 			 joiner_expression_risk((Node *) wrapping->scan.targets, NULL) > JOINER_CHECKABLE));
@@ -184,7 +184,8 @@ describe(const JoinerWrapping *wrapping, Attributes *attributes)
 					 .sharers = wrapping->sharers,
 					 .uses_index = IsA(scan->scan, IndexScan) || IsA(scan->scan, IndexOnlyScan) ||
 								   IsA(scan->scan, BitmapHeapScan),
-					 .may_stop = wrapping->demand.may_stop || wrapping->choice.order != NIL}};
+					 .may_stop = joiner_may_stop_or_peek(wrapping->demand) ||
+								 wrapping->choice.order != NIL}};
 
 	plan.inputs[JOINER_MASTER].first_attribute = list_length(attributes->parameters);
 	plan.inputs[JOINER_MASTER].positions = joiner_first_positions(list_length(attributes->columns));
