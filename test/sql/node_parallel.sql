@@ -119,4 +119,13 @@ SET parallel_setup_cost = 0;
 SELECT sharing(query), digest(query) = stock_digest(query), analyzed(query) @? 'strict $.**."Subplan Name"'
 FROM unnest('{b, few}'::text[]) AS master,
      format('SELECT count(*) FROM a JOIN %s m ON a.k = m.k AND a.id + m.k NOT IN (SELECT k FROM few)', master) AS query;
+
+-- A small master is read by each process for itself, unless that would repeat its volatile calls.
+CREATE TABLE small WITH (parallel_workers = 2) AS SELECT generate_series(0, 1999) AS k;
+CREATE TABLE many WITH (parallel_workers = 2) AS SELECT n % 2000 AS k FROM generate_series(1, 300000) AS n;
+ANALYZE small, many;
+SET parallel_tuple_cost = 0;
+SELECT sharing(format('SELECT count(DISTINCT v) FROM many JOIN (SELECT %s AS v, k FROM small) s USING (k)', value))
+FROM unnest('{k % 7, gen_random_uuid()}'::text[]) AS value;
+SELECT count(DISTINCT v) FROM many JOIN (SELECT gen_random_uuid() AS v, k FROM small) s USING (k);
 :finish

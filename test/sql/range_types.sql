@@ -33,5 +33,14 @@ SELECT condition, c.* FROM unnest(ARRAY[
 	'a.net <<= b.net::cidr', 'a.net < b.net'
 ]) AS condition, compare(condition) AS c;
 
+-- A range type may order its bounds by the built-in operators, backwards.
+CREATE FUNCTION backwards(int, int) RETURNS int IMMUTABLE STRICT RETURN btint4cmp($2, $1);
+CREATE OPERATOR CLASS backwards FOR TYPE int USING btree AS
+    OPERATOR 1 >, OPERATOR 2 >=, OPERATOR 3 =, OPERATOR 4 <=, OPERATOR 5 <, FUNCTION 1 backwards(int, int);
+CREATE TYPE countdown AS RANGE (subtype = int, subtype_opclass = backwards);
+ALTER TABLE a ADD span countdown;
+UPDATE a SET span = countdown(id + 3, id);
+SELECT * FROM compare('a.span @> b.id');
+
 SET client_min_messages = warning;
 DROP SCHEMA range_types CASCADE;

@@ -78,9 +78,70 @@ CREATE TABLE amounts AS SELECT n % 600 AS id, CASE n WHEN 599 THEN 1e200 ELSE n 
 ANALYZE amounts;
 SELECT caches('SELECT id, avg(amount), count(DISTINCT amount) FROM amounts JOIN asks USING (id) GROUP BY id ORDER BY id LIMIT 1');
 
+-- So does a join under LIMIT.  Neither a count nor an operator that an index serves is sure to be harmless.
+CREATE TABLE odd_one AS
+SELECT n AS id, circle(point(size, 0), size) AS disc, jsonb_build_object('day', CASE n WHEN 300 THEN '2019-01-01' ELSE '2019-01-01 00:00:00+00' END) AS doc
+FROM generate_series(1, 20000) AS n, LATERAL (SELECT CASE n WHEN 300 THEN 1e308 ELSE 1 END::float8 AS size) AS sizes;
+ANALYZE odd_one;
+SET enable_nestloop = off;
+SELECT caches(format('SELECT s.*, a.k FROM (%s OFFSET 0) s LEFT JOIN asks a ON a.id = s.id LIMIT 260', input))
+FROM unnest(ARRAY['SELECT id, 1 / (row_number() OVER () - 300) FROM odd_one',
+                  'SELECT id FROM odd_one WHERE (disc && circle ''<(0, 0), 1e308>'') IS NOT NULL',
+                  'SELECT id FROM odd_one WHERE (doc @? ''$.day.datetime() ? (@ < "2020-01-01 00:00:00+00".datetime())'') IS NOT NULL',
+                  'SELECT id FROM odd_one']) AS input;
+RESET enable_nestloop;
+
+-- Floats are added in the order of their rows.
+SELECT sum(CASE WHEN id % 2 = 0 THEN 1e308::float8 ELSE -1e308 END) FROM facts WHERE id + 0 > (SELECT 0);
+
 -- A subquery reads the loop's parameter within its own plan.
 SELECT caches('SELECT s.id FROM (TABLE facts LIMIT 5000) o, LATERAL (
                    SELECT f.id FROM facts f WHERE f.id = o.id AND f.id % 35 > (SELECT max(value) FROM grid WHERE a = f.id % 5 AND b = o.v) OFFSET 0) s');
+
+-- The scan of a loop may lack a restriction as the planner had it: in an index, for a constraint, or behind a placeholder.
+CREATE TABLE wanted AS SELECT n % 10000 * 2 AS id, n % 10 AS g FROM generate_series(1, 40000) AS n;
+CREATE TABLE computed AS SELECT n AS id, n % 10 + 1 AS b, repeat('x', 100) AS pad FROM generate_series(0, 19999) AS n;
+CREATE INDEX ON computed (id, (10 / b), b);
+CREATE TABLE halves (id int, a int, b int) PARTITION BY RANGE (id);
+CREATE TABLE first_half PARTITION OF halves (a NOT NULL) FOR VALUES FROM (0) TO (10000);
+CREATE TABLE second_half PARTITION OF halves FOR VALUES FROM (10000) TO (20000);
+INSERT INTO halves SELECT id, CASE WHEN id < 10000 THEN 1 END, CASE WHEN id = 10001 THEN 0 ELSE b END FROM computed;
+CREATE INDEX ON halves (id);
+VACUUM ANALYZE wanted, computed, halves;
+\set few 'w.g + 0 = w.g AND w.id + 0 = w.id AND w.g * 1 = w.g'
+SET enable_memoize = off;
+SELECT digest(query) = stock_digest(query)
+FROM unnest(ARRAY['SELECT FROM wanted w JOIN computed USING (id) WHERE %s AND 10 / b > 5',
+                  'SELECT FROM wanted w JOIN halves USING (id) WHERE %s AND (a IS NOT NULL OR 10 / b > 5)',
+                  'SELECT count(*) FROM wanted w JOIN (SELECT id, coalesce(10 / b, 0) AS c FROM second_half) s USING (id)
+                   WHERE %s AND c > 5 GROUP BY ROLLUP (g)']) AS template, format(template, :'few') AS query;
+SELECT caches('SELECT FROM wanted w JOIN halves USING (id) WHERE 10 / b > 5 AND ' || :'few');
+RESET enable_memoize;
+
+-- A partition that is attached meanwhile is not read.
+CREATE TABLE loads (id int, day int) PARTITION BY LIST (day);
+CREATE TABLE day_1 PARTITION OF loads FOR VALUES IN (1);
+CREATE TABLE day_2 PARTITION OF loads FOR VALUES IN (2);
+CREATE TABLE day_3 AS SELECT id, 3 AS day FROM computed;
+INSERT INTO loads SELECT id, id % 2 + 1 FROM computed;
+CREATE INDEX ON loads (id);
+ANALYZE loads;
+\set counted 'SELECT count(*), max(day) FROM wanted w JOIN loads USING (id) WHERE ' :few
+SELECT caches(:'counted');
+BEGIN;
+DECLARE counted CURSOR FOR :counted;
+ALTER TABLE loads ATTACH PARTITION day_3 FOR VALUES IN (3);
+FETCH counted;
+ROLLBACK;
+
+-- A query that is planned with a parameter's value computes no branch that the rows do not take.
+CREATE TABLE shrunk WITH (autovacuum_enabled = off) AS SELECT generate_series(1, 5000) AS id;
+ANALYZE shrunk;
+DELETE FROM shrunk WHERE id > 20;
+SET enable_mergejoin = off;
+SELECT caches(query), node(query) -> 'Keys Looked Up'
+FROM concat('SELECT (SELECT count(*) FROM shrunk JOIN facts USING (id) WHERE CASE WHEN k < 0 THEN v > 100 / o ELSE true END) FROM generate_series(0, 1) o') AS query;
+RESET enable_mergejoin;
 
 -- A Hash Join with an empty inner input reads one row, whatever lies between it and the join that may fail.
 CREATE TABLE jobs AS SELECT n AS id, (n <> 3000)::int AS late, (n <> 101)::int AS soon FROM generate_series(1, 20000) AS n;

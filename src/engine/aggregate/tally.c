@@ -95,6 +95,12 @@ add_branches(JoinerTally *tally, Expr *value)
 {
 	ListCell *cell;
 
+	/* A function's result, or whether it overflows, may depend on the order of its values. */
+	if (tally->plan.kind == JOINER_TALLY_CALL)
+	{
+		add_branch(tally, NULL, value);
+		return;
+	}
 	for (; value != NULL && IsA(value, CaseExpr) && castNode(CaseExpr, value)->arg == NULL;
 		 value = castNode(CaseExpr, value)->defresult)
 		foreach(cell, castNode(CaseExpr, value)->args)

@@ -100,8 +100,9 @@ joiner_will_be_drained(JoinerState *state)
 	if (state->drained != JOINER_DRAINED_UNKNOWN)
 		return state->drained == JOINER_DRAINED;
 	state->drained = JOINER_NOT_DRAINED;
-	if (!joiner_is_drained(node->plan, node->state->es_plannedstmt,
-						   joiner_statement_is_drained(node->state)))
+	if (joiner_demand_for(node->plan, node->state->es_plannedstmt,
+						  joiner_statement_is_drained(node->state))
+			.may_stop)
 		return false;
 	state->drained = JOINER_DRAINED;
 	if (state->plan.peekers != NIL && node->state == running.state)

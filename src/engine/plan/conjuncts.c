@@ -87,24 +87,36 @@ null_safe_comparison(Expr *clause)
 	return NULL;
 }
 
-/* The cache also compares its own keys with each other, which a partial family cannot do. */
+/* That of a name, unlike its equality, takes no notice of the collation. */
+static bool
+hash_ignores_collation(Oid type, Oid collation)
+{
+	Oid element = get_base_element_type(type);
+
+	return OidIsValid(collation) && getBaseType(OidIsValid(element) ? element : type) == NAMEOID &&
+		   !get_collation_isdeterministic(collation);
+}
+
 /* Older servers take any range to be hashable, whatever its bounds are. */
 bool
-joiner_can_hash(Oid equality, Oid type)
+joiner_can_hash(Oid equality, Oid type, Oid collation)
 {
 	Oid base = getBaseType(type);
 
-	return op_hashjoinable(equality, type) &&
+	return op_hashjoinable(equality, type) && !hash_ignores_collation(type, collation) &&
 		   (!(type_is_range(base) || type_is_multirange(base)) ||
 			OidIsValid(lookup_type_cache(base, TYPECACHE_HASH_PROC)->hash_proc));
 }
 
+/* The cache also compares its own keys with each other, which a partial family cannot do. */
 bool
 joiner_is_hashable(const OpExpr *op)
 {
 	Oid master_equality;
 
-	return joiner_can_hash(op->opno, exprType(linitial(op->args))) && op_strict(op->opno) &&
+	return joiner_can_hash(op->opno, exprType(linitial(op->args)), op->inputcollid) &&
+		   !hash_ignores_collation(exprType(lsecond(op->args)), op->inputcollid) &&
+		   op_strict(op->opno) &&
 		   (op->opno < FirstGenbkiObjectId ||
 			get_compatible_hash_operators(op->opno, NULL, &master_equality));
 }

@@ -10,7 +10,7 @@
 /* A copy of a binary operation with the detail's operand first; NULL unless each side has one. */
 extern OpExpr *joiner_orient(const JoinerSides *sides, const OpExpr *op);
 
-extern bool joiner_can_hash(Oid equality, Oid type);
+extern bool joiner_can_hash(Oid equality, Oid type, Oid collation);
 extern bool joiner_is_hashable(const OpExpr *op);
 
 /* Whether the clause is "operand IS NULL". */

@@ -53,6 +53,13 @@ demand_of_aggregate(const Agg *agg, JoinerDemand demand, JoinerDemand whole)
 	return whole;
 }
 
+static JoinerDemand
+peeked_at_by(const Plan *join, JoinerDemand demand)
+{
+	demand.peekers = lappend_int(list_copy(demand.peekers), join->plan_node_id);
+	return demand;
+}
+
 /* Of its outer input. */
 static JoinerDemand
 demand_of_hash_join(const Join *join, JoinerDemand demand)
@@ -60,7 +67,7 @@ demand_of_hash_join(const Join *join, JoinerDemand demand)
 	if ((join->jointype == JOIN_INNER || join->jointype == JOIN_SEMI ||
 		 join->jointype == JOIN_RIGHT_SEMI) &&
 		outerPlan(join)->startup_cost < innerPlan(join)->total_cost)
-		demand.peekers = lappend_int(list_copy(demand.peekers), join->plan.plan_node_id);
+		return peeked_at_by(&join->plan, demand);
 	return demand;
 }
 
@@ -72,9 +79,8 @@ descend(JoinerVisitor *visitor, Plan **plan, JoinerDemand demand)
 
 /* A subquery's node fills its cache from a copy of the server's plan, which is never changed. */
 static void
-note_ctes_of_copy(const CustomScan *node, JoinerDemand demand, JoinerVisitor *visitor)
+note_ctes_of_copy(Plan *copy, JoinerDemand demand, JoinerVisitor *visitor)
 {
-	Plan *copy = joiner_plan_restore(node->custom_exprs, node->custom_private).subquery.whole;
 	JoinerVisitor reader = {descend, visitor->has_ordered_subquery, visitor->ordered_ctes};
 
 	if (copy != NULL && IsA(copy, ForeignScan))
@@ -82,6 +88,26 @@ note_ctes_of_copy(const CustomScan *node, JoinerDemand demand, JoinerVisitor *vi
 	if (copy != NULL)
 		joiner_visit_children(copy, demand, &reader);
 	visitor->ordered_ctes = reader.ordered_ctes;
+}
+
+static void
+visit_inputs_of_node(CustomScan *node, JoinerDemand demand, JoinerVisitor *visitor)
+{
+	const JoinerPlan plan = joiner_plan_restore(node->custom_exprs, node->custom_private);
+	JoinerDemand of_master = {visitor->has_ordered_subquery, false};
+
+	if (plan.is_subquery)
+		note_ctes_of_copy(plan.subquery.whole, demand, visitor);
+	if (plan.peeks && !joiner_plan_keeps_unmatched(&plan, JOINER_DETAIL))
+		demand = peeked_at_by(&node->scan.plan, demand);
+	if (plan.sorted)
+		demand = of_master = (JoinerDemand){true, demand.may_stop, demand.peekers};
+	if (node->custom_plans != NIL)
+	{
+		visitor->visit(visitor, (Plan **) &linitial(node->custom_plans), demand);
+		visitor->visit(visitor, (Plan **) &lsecond(node->custom_plans), of_master);
+	}
+	visit_pair(visitor, &node->scan.plan, demand, of_master);
 }
 
 void
@@ -116,22 +142,8 @@ joiner_visit_children(Plan *plan, JoinerDemand demand, JoinerVisitor *visitor)
 		case T_CustomScan:
 			if (joiner_is_aggregate_node(plan))
 				visit_pair(visitor, plan, (JoinerDemand){false, false}, whole);
-			if (!joiner_is_node_plan(plan))
-				break;
-			if (joiner_is_subquery_node((CustomScan *) plan))
-				note_ctes_of_copy((CustomScan *) plan, demand, visitor);
-			if (((CustomScan *) plan)->custom_plans != NIL)
-			{
-				const CustomScan *node = (CustomScan *) plan;
-				bool is_sorted =
-					joiner_plan_restore(node->custom_exprs, node->custom_private).sorted;
-
-				visitor->visit(visitor, (Plan **) &linitial(node->custom_plans),
-							   is_sorted ? in_order : demand);
-				visitor->visit(visitor, (Plan **) &lsecond(node->custom_plans),
-							   is_sorted ? in_order : whole);
-			}
-			visit_pair(visitor, plan, demand, whole);
+			else if (joiner_is_node_plan(plan))
+				visit_inputs_of_node((CustomScan *) plan, demand, visitor);
 			break;
 		case T_Append:
 			visit_list(visitor, ((Append *) plan)->appendplans, demand);
@@ -209,7 +221,7 @@ typedef struct Seeker
 {
 	JoinerVisitor visitor;
 	const Plan *node;
-	bool is_drained;
+	JoinerDemand demand;
 } Seeker;
 
 static void
@@ -218,17 +230,17 @@ seek(JoinerVisitor *visitor, Plan **plan, JoinerDemand demand)
 	Seeker *seeker = (Seeker *) visitor;
 
 	if (*plan == seeker->node)
-		seeker->is_drained = !demand.may_stop;
+		seeker->demand = demand;
 	else if (*plan != NULL)
 		joiner_visit_children(*plan, demand, visitor);
 }
 
-bool
-joiner_is_drained(const Plan *node, PlannedStmt *statement, bool statement_is_drained)
+JoinerDemand
+joiner_demand_for(const Plan *node, PlannedStmt *statement, bool statement_is_drained)
 {
-	Seeker seeker = {{seek}, node, false};
+	Seeker seeker = {{seek}, node, {.may_stop = true}};
 
 	seek(&seeker.visitor, &statement->planTree, (JoinerDemand){.may_stop = !statement_is_drained});
 	joiner_visit_subplans(statement, &seeker.visitor);
-	return seeker.is_drained;
+	return seeker.demand;
 }

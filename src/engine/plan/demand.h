@@ -44,8 +44,9 @@ extern void joiner_visit_children(Plan *plan, JoinerDemand demand, JoinerVisitor
 /* Call after visiting the main plan. */
 extern void joiner_visit_subplans(PlannedStmt *statement, JoinerVisitor *visitor);
 
-/* Whether a node will be read to its end, if that is known of the whole statement. */
-extern bool joiner_is_drained(const Plan *node, PlannedStmt *statement, bool statement_is_drained);
+/* How much of a node will be read, given whether the whole statement will be. */
+extern JoinerDemand joiner_demand_for(const Plan *node, PlannedStmt *statement,
+									  bool statement_is_drained);
 
 extern bool joiner_is_node_plan(const Plan *plan);
 extern bool joiner_is_aggregate_node(const Plan *plan);

@@ -66,7 +66,7 @@ add_keys(Draft *draft, int count, const AttrNumber *columns, const Oid *equaliti
 			draft->details.equalities = lappend_oid(draft->details.equalities, equalities[i]);
 			draft->details.collations = lappend_oid(draft->details.collations, collations[i]);
 		}
-		draft->failed |= !joiner_can_hash(equalities[i], column->vartype) ||
+		draft->failed |= !joiner_can_hash(equalities[i], column->vartype, collations[i]) ||
 						 equalities[i] != list_nth_oid(draft->details.equalities, key);
 		numbers = list_append_unique_int(numbers, key);
 	}
@@ -157,9 +157,12 @@ renumber(Node *node, Draft *draft)
 static bool
 can_be_distinct(const Draft *draft, const Aggref *call, const Aggref *first)
 {
+	const SortGroupClause *clause = linitial(call->aggdistinct);
+	const Node *value = (Node *) linitial_node(TargetEntry, call->args)->expr;
+
 	return list_length(draft->details.sets) == 1 && equal(call->args, first->args) &&
-		   call->aggfilter == NULL && linitial_node(SortGroupClause, call->aggdistinct)->hashable &&
-		   enable_hashagg;
+		   call->aggfilter == NULL && enable_hashagg && clause->hashable &&
+		   joiner_can_hash(clause->eqop, exprType(value), exprCollation(value));
 }
 
 static bool

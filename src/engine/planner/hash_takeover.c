@@ -122,6 +122,7 @@ is_better_unshared(const Candidate *candidate, const JoinerPlan *plan)
 	JoinerScannedTable table;
 
 	return IsA(master, SeqScan) && !joiner_plan_flags_matches(plan, JOINER_MASTER) &&
+		   joiner_plan_risk(master, candidate->place->planning->statement) != JOINER_HAS_EFFECTS &&
 		   joiner_find_scanned_table(candidate->place->planning, master, &table) &&
 		   table.rel->tuples * (JOINER_CACHE_LINE + master->plan_width) <=
 			   (double) joiner_budget().cache &&

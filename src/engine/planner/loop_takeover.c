@@ -127,27 +127,50 @@ lift_clauses(const Scan *scan, int *nlookups)
 	return list_concat(indexed, others);
 }
 
+/* Spells a clause of the table's scan, or else one of the planner's, so that the two compare. */
+static Node *
+in_common_form(Node *node, const JoinerScannedTable *scanned)
+{
+	const Var *var = (Var *) node;
+
+	if (node != NULL && IsA(node, PlaceHolderVar))
+		return in_common_form((Node *) castNode(PlaceHolderVar, node)->phexpr, scanned);
+	if (node == NULL || !IsA(node, Var))
+		return expression_tree_mutator(node, in_common_form,
+									   unconstify(JoinerScannedTable *, scanned));
+	if (scanned != NULL && (var = joiner_table_column(scanned, &var->xpr)) == NULL)
+		return node;
+	return (Node *) makeVar(INNER_VAR, var->varattno, var->vartype, var->vartypmod, var->varcollid,
+							0);
+}
+
 /* A copy of the relation with the restrictions that stay; NULL if the others cannot be lifted. */
 static RelOptInfo *
 lift_restrictions(const JoinerPlanning *planning, const JoinerScannedTable *table)
 {
 	RelOptInfo *rel = memcpy(palloc(sizeof(RelOptInfo)), table->rel, sizeof(RelOptInfo));
+	int nlookups;
+	List *lifted = (List *) in_common_form((Node *) lift_clauses(table->scan, &nlookups), table);
 	ListCell *cell;
 
 	rel->baserestrictinfo = NIL;
 	foreach(cell, table->rel->baserestrictinfo)
 	{
 		RestrictInfo *restriction = lfirst_node(RestrictInfo, cell);
+		Node *clause = in_common_form((Node *) restriction->clause, NULL);
 
 		/* Its gate, above the loop or above the scan, is not ours to test. */
 		if (restriction->pseudoconstant)
 			continue;
-		if (joiner_stays_with_table((Node *) restriction->clause))
+		if (joiner_stays_with_table(clause))
 			rel->baserestrictinfo = lappend(rel->baserestrictinfo, restriction);
 
-		/* Rows that row security hides must not reach the join's operators. */
+		/*
+		 * Rows that row security hides must not reach the join's operators.  And the scan may have
+		 * the clause in another form or not at all, thanks to its index or to a constraint.
+		 */
 		else if (restriction->security_level < table->root->qual_security_level ||
-				 joiner_has_partial_index(planning, table->scan))
+				 joiner_has_partial_index(planning, table->scan) || !list_member(lifted, clause))
 			return NULL;
 	}
 	return rel;

@@ -406,9 +406,18 @@ query_of_subquery(Inputs *inputs, List *exprs)
 	const RangeTblEntry *original = planner_rt_fetch(rel->relid, inputs->root);
 	RangeTblEntry *entry = subquery_entry(query_of_level(inputs->rebuilding, rel->subroot));
 	Query *query = query_of_entry(inputs, entry, exprs);
+	const Query *parse = rel->subroot->parse;
 
+	/* These only follow from another table's policies, and a subquery that is pulled up loses them.
+	 */
+	query->jointree->quals =
+		(Node *) make_ands_explicit(lappend(entry->securityQuals, query->jointree->quals));
+	entry->securityQuals = NIL;
 	entry->eref = original->eref;
-	entry->security_barrier = original->security_barrier;
+
+	/* An OFFSET 0 keeps out the clauses that may fail, and so must what stands for it. */
+	entry->security_barrier =
+		original->security_barrier || parse->limitOffset != NULL || parse->limitCount != NULL;
 	keep_windows(query, entry->subquery);
 	return query;
 }

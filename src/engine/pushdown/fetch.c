@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "parser/parsetree.h"
 #include "rewrite/rewriteHandler.h"
 #include "tcop/tcopprot.h"
 #include "utils/datum.h"
@@ -20,8 +21,11 @@
 
 #include "compat.h"
 #include "engine/input/input.h"
+#include "engine/plan/demand.h"
 #include "engine/pushdown/fetch.h"
 #include "engine/pushdown/fetch_size.h"
+#include "engine/safety/checked.h"
+#include "engine/safety/risk.h"
 
 void
 joiner_fetch_init(JoinerFetch *fetch, PlanState *parent, Oid user, int capacity)
@@ -62,6 +66,43 @@ collect_params(Node *node, Bitmapset **numbers)
 	return expression_tree_walker(node, collect_params, numbers);
 }
 
+static bool
+has_param(Node *node, void *unused)
+{
+	return node != NULL && (IsA(node, Param) || expression_tree_walker(node, has_param, unused));
+}
+
+static bool
+reads_row(Node *node, void *unused)
+{
+	return node != NULL &&
+		   (IsA(node, Var) || IsA(node, CaseTestExpr) || IsA(node, Aggref) ||
+			IsA(node, WindowFunc) || expression_tree_walker(node, reads_row, unused));
+}
+
+/* The planner computes what has become constant, even in a branch that no row takes. */
+static bool
+may_fail_when_bound(Node *node, PlanState *parent)
+{
+	JoinerRisk risk;
+	bool failed = false;
+	bool isnull;
+
+	if (node == NULL)
+		return false;
+	if (IsA(node, Query))
+		return query_tree_walker((Query *) node, may_fail_when_bound, parent, 0);
+	if (IsA(node, List) || IsA(node, TargetEntry) || IsA(node, FromExpr) || IsA(node, JoinExpr) ||
+		IsA(node, CaseWhen) || reads_row(node, NULL) || !has_param(node, NULL))
+		return expression_tree_walker(node, may_fail_when_bound, parent);
+	risk = joiner_expression_risk(node, NULL);
+	if (risk != JOINER_CHECKABLE)
+		return risk != JOINER_HARMLESS;
+	ExecEvalExprSwitchContext(joiner_init_checked((Expr *) node, &failed), parent->ps_ExprContext,
+							  &isnull);
+	return failed;
+}
+
 bool
 joiner_fetch_has_values(const JoinerFetch *fetch, Query *query, const Bitmapset *needed)
 {
@@ -72,7 +113,7 @@ joiner_fetch_has_values(const JoinerFetch *fetch, Query *query, const Bitmapset 
 		if (fetch->parent->state->es_param_exec_vals[number].execPlan != NULL &&
 			!bms_is_member(number, needed))
 			return false;
-	return true;
+	return !may_fail_when_bound((Node *) query, fetch->parent);
 }
 
 static Const *
@@ -107,6 +148,40 @@ bind_params(Node *node, void *parent)
 	return node;
 }
 
+typedef struct Comparison
+{
+	JoinerVisitor visitor;
+	const List *rtable;
+	const List *parent_rtable;
+} Comparison;
+
+static bool
+has_table(const List *rtable, Oid table)
+{
+	ListCell *cell;
+
+	foreach(cell, rtable)
+		if (lfirst_node(RangeTblEntry, cell)->relid == table)
+			return true;
+	return false;
+}
+
+/* A partition may have been attached since the parent's statement began, with rows that it sees. */
+static void
+empty_new_tables(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand)
+{
+	const Comparison *comparison = (Comparison *) visitor;
+	Plan *plan = *slot;
+	bool scans_table = IsA(plan, SeqScan) || IsA(plan, IndexScan) || IsA(plan, IndexOnlyScan) ||
+					   IsA(plan, BitmapHeapScan) || IsA(plan, ForeignScan);
+	Index number = scans_table ? ((Scan *) plan)->scanrelid : 0;
+
+	if (number > 0 &&
+		!has_table(comparison->parent_rtable, rt_fetch(number, comparison->rtable)->relid))
+		plan->qual = list_make1(makeBoolConst(false, false));
+	joiner_visit_children(plan, demand, visitor);
+}
+
 PlannedStmt *
 joiner_fetch_plan(JoinerFetch *fetch, Query *query)
 {
@@ -122,6 +197,13 @@ joiner_fetch_plan(JoinerFetch *fetch, Query *query)
 	/* It only scans, and its cost may include that of a way that is turned off. */
 	statement->jitFlags = PGJIT_NONE;
 	compat_drop_empty_checks(statement);
+	if (statement->appendRelations != NIL)
+	{
+		Comparison comparison = {
+			{empty_new_tables}, statement->rtable, fetch->parent->state->es_range_table};
+
+		empty_new_tables(&comparison.visitor, &statement->planTree, (JoinerDemand){0});
+	}
 	joiner_fetch_leave(caller);
 	MemoryContextSwitchTo(context);
 	return statement;

@@ -31,8 +31,9 @@ extern JoinerCaller joiner_fetch_enter(const JoinerFetch *fetch, MemoryContext c
 extern void joiner_fetch_leave(JoinerCaller caller);
 
 /*
- * False if planning would run a subquery that has not been run yet, which may fail and which the
- * server's own scan may never need.  "needed" has the parameters that it is sure to read.
+ * False if planning would compute something that may fail and that the server's own scan may never
+ * need, such as a subquery that has not been run yet.  "needed" has the parameters that it is sure
+ * to read.
  */
 extern bool joiner_fetch_has_values(const JoinerFetch *fetch, Query *query,
 									const Bitmapset *needed);

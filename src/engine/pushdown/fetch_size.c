@@ -21,6 +21,7 @@
 #include "engine/pushdown/fetch_size.h"
 #include "engine/pushdown/tables.h"
 #include "engine/pushdown/wrappers.h"
+#include "engine/safety/risk.h"
 #include "settings.h"
 
 /* Beyond this the round trips no longer matter, and the rows leave the processor's caches. */
@@ -72,12 +73,25 @@ has_default_size(const ForeignScanState *node)
 	return strstr(sql, " FOR UPDATE") == NULL && strstr(sql, " FOR SHARE") == NULL;
 }
 
+/* A join that peeks may stop after one row, before the server has tested a clause that fails. */
+static bool
+may_fetch_ahead(const ForeignScanState *node, bool statement_is_drained)
+{
+	const ForeignScan *scan = (ForeignScan *) node->ss.ps.plan;
+	JoinerDemand demand = joiner_demand_for(&scan->scan.plan, node->ss.ps.state->es_plannedstmt,
+											statement_is_drained);
+
+	return !demand.may_stop &&
+		   (demand.peekers == NIL ||
+			joiner_expression_risk((Node *) scan->fdw_recheck_quals, NULL) == JOINER_HARMLESS);
+}
+
 static bool
 find_scans(PlanState *node, Search *search)
 {
 	if (!IsA(node, ForeignScanState))
 		return planstate_tree_walker(node, find_scans, search);
-	if (joiner_is_drained(node->plan, node->state->es_plannedstmt, search->is_drained))
+	if (may_fetch_ahead((ForeignScanState *) node, search->is_drained))
 		search->scans = list_append_unique_ptr(search->scans, node);
 	return false;
 }

@@ -9,6 +9,7 @@
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
+#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/catcache.h"
 #include "utils/fmgroids.h"
@@ -48,6 +49,15 @@ is_indexable(Oid opno)
 
 	ReleaseSysCacheList(memberships);
 	return found;
+}
+
+/* Geometry may overflow, and a JSON path may do anything. */
+static bool
+computes_to_compare(List *operands)
+{
+	Oid type = getBaseType(exprType(llast(operands)));
+
+	return type == JSONPATHOID || TypeCategory(type) == TYPCATEGORY_GEOMETRIC;
 }
 
 /* A pattern fails only for ending in the escape character, or for any row alike. */
@@ -148,7 +158,8 @@ varies(Node *node, void *unused)
 	if (node == NULL)
 		return false;
 	return IsA(node, Var) || IsA(node, PlaceHolderVar) || IsA(node, Param) ||
-		   IsA(node, CaseTestExpr) || expression_tree_walker(node, varies, unused);
+		   IsA(node, CaseTestExpr) || IsA(node, Aggref) || IsA(node, WindowFunc) ||
+		   IsA(node, GroupingFunc) || expression_tree_walker(node, varies, unused);
 }
 
 static bool
@@ -201,7 +212,7 @@ operator_risk(Oid opno, List *arguments)
 	JoinerRisk risk = function_risk(get_opcode(opno), arguments);
 
 	if (risk == JOINER_MAY_FAIL && opno < FirstGenbkiObjectId && get_op_rettype(opno) == BOOLOID &&
-		is_simple_type(exprType(linitial(arguments))) &&
+		is_simple_type(exprType(linitial(arguments))) && !computes_to_compare(arguments) &&
 		(is_indexable(opno) || is_indexable(get_negator(opno))))
 		return JOINER_HARMLESS;
 	return risk;

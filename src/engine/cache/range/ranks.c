@@ -298,6 +298,14 @@ prepare_order(JoinerRanks *ranks, const JoinerBound *bound)
 	ranks->order->abbreviate = detail == master;
 	PrepareSortSupportFromOrderingOp(
 		get_opfamily_member(bound->family, master, master, BTLessStrategyNumber), ranks->order);
+
+	/* The operator led to another family, in which it means "greater". */
+	if (ranks->order->ssup_reverse)
+	{
+		ranks->order->abbrev_converter = NULL;
+		PrepareSortSupportComparisonShim(
+			get_opfamily_proc(bound->family, master, master, BTORDER_PROC), ranks->order);
+	}
 	if (detail == master)
 		return;
 	ranks->mixed = palloc(sizeof(FmgrInfo));

@@ -141,9 +141,13 @@ collect_calls(Node *node, List **calls)
 	if (node != NULL && IsA(node, CoalesceExpr))
 		return collect_calls(linitial(castNode(CoalesceExpr, node)->args), calls);
 	if (node == NULL || IsA(node, CaseExpr) || IsA(node, BoolExpr) || IsA(node, RowCompareExpr) ||
-		IsA(node, SubscriptingRef) ||
-		(IsA(node, Aggref) && castNode(Aggref, node)->aggfilter != NULL))
+		IsA(node, SubscriptingRef))
 		return false;
+
+	/* Its direct arguments are computed for the groups, and not for the rows. */
+	if (IsA(node, Aggref))
+		return castNode(Aggref, node)->aggfilter == NULL &&
+			   collect_calls((Node *) castNode(Aggref, node)->args, calls);
 	if (!IsA(node, SubPlan))
 		return expression_tree_walker(node, collect_calls, calls);
 	if (castNode(SubPlan, node)->subLinkType == EXPR_SUBLINK ||
@@ -201,10 +205,11 @@ visit(JoinerVisitor *visitor, Plan **slot, JoinerDemand demand)
 
 	if (bms_overlap(plan->extParam, walk->planning->outer_values))
 		return;
-	if (!demand.may_stop && IsA(plan, NestLoop) && ((NestLoop *) plan)->nestParams != NIL &&
+	if (!joiner_may_stop_or_peek(demand) && IsA(plan, NestLoop) &&
+		((NestLoop *) plan)->nestParams != NIL &&
 		(((Join *) plan)->jointype == JOIN_INNER || ((Join *) plan)->jointype == JOIN_LEFT))
 		wrap_lateral(walk, (NestLoop *) plan);
-	if (!demand.may_stop)
+	if (!joiner_may_stop_or_peek(demand))
 		wrap_subplans(walk, plan);
 	joiner_visit_children(plan, demand, visitor);
 }
