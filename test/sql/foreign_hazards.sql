@@ -25,12 +25,14 @@ CREATE FUNCTION is_set(int) RETURNS boolean IMMUTABLE LANGUAGE plpgsql AS $$BEGI
 SELECT * FROM sent('SELECT id FROM m JOIN (SELECT * FROM f WHERE is_set(tenant) OFFSET 0) s USING (id) WHERE 10 / s.tenant > 0');
 
 -- No row divides by the outer value: 100 rows each time.
-SELECT (SELECT count(*) FROM m JOIN f USING (id) WHERE CASE WHEN NOT is_set(id) THEN divisor > 1 / o ELSE true END)
+SELECT (SELECT count(*) FROM m JOIN f USING (id) WHERE CASE WHEN f.tenant::text = current_user THEN divisor > 1 / o ELSE true END)
 FROM generate_series(0, 1) AS o;
 
 -- A direct argument is computed for the total too, whose NULL no row has.
+CREATE TABLE g AS SELECT id, id % 3 AS tenant FROM r WHERE id <= 3000;
+ANALYZE g;
 SELECT tenant, rank((SELECT count(*)::int FROM f WHERE id <= 1000 AND (g.tenant IS NULL OR f.tenant = g.tenant))) WITHIN GROUP (ORDER BY id)
-FROM (SELECT id, id % 3 AS tenant FROM r WHERE id <= 3000 OFFSET 0) g GROUP BY ROLLUP (tenant) ORDER BY 1;
+FROM g GROUP BY ROLLUP (tenant) ORDER BY 1;
 
 -- The other input is empty, so each of these joins stops at its first row.
 SELECT count(*) FROM f JOIN emptied e ON f.id + 1 = e.id WHERE flag = 1 AND 100 / divisor > 0;

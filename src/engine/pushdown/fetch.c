@@ -80,6 +80,14 @@ reads_row(Node *node, void *unused)
 			IsA(node, WindowFunc) || expression_tree_walker(node, reads_row, unused));
 }
 
+static bool
+is_computation(const Node *node)
+{
+	return IsA(node, FuncExpr) || IsA(node, OpExpr) || IsA(node, DistinctExpr) ||
+		   IsA(node, NullIfExpr) || IsA(node, ScalarArrayOpExpr) || IsA(node, CoerceViaIO) ||
+		   IsA(node, ArrayCoerceExpr) || IsA(node, ArrayExpr) || IsA(node, SubscriptingRef);
+}
+
 /* The planner computes what has become constant, even in a branch that no row takes. */
 static bool
 may_fail_when_bound(Node *node, PlanState *parent)
@@ -92,8 +100,7 @@ may_fail_when_bound(Node *node, PlanState *parent)
 		return false;
 	if (IsA(node, Query))
 		return query_tree_walker((Query *) node, may_fail_when_bound, parent, 0);
-	if (IsA(node, List) || IsA(node, TargetEntry) || IsA(node, FromExpr) || IsA(node, JoinExpr) ||
-		IsA(node, CaseWhen) || reads_row(node, NULL) || !has_param(node, NULL))
+	if (!is_computation(node) || reads_row(node, NULL) || !has_param(node, NULL))
 		return expression_tree_walker(node, may_fail_when_bound, parent);
 	risk = joiner_expression_risk(node, NULL);
 	if (risk != JOINER_CHECKABLE)
