@@ -34,6 +34,27 @@ ANALYZE g;
 SELECT tenant, rank((SELECT count(*)::int FROM f WHERE id <= 1000 AND (g.tenant IS NULL OR f.tenant = g.tenant))) WITHIN GROUP (ORDER BY id)
 FROM g GROUP BY ROLLUP (tenant) ORDER BY 1;
 
+-- Names that differ in case form one group, which a condition on their text would split.
+CREATE EXTENSION citext SCHEMA public;
+ALTER SERVER itself OPTIONS (ADD extensions 'citext');
+CREATE TABLE names AS SELECT (CASE WHEN n % 3 = 0 THEN 'U' ELSE 'u' END || n % 500)::public.citext AS name FROM generate_series(1, 3000) AS n;
+CREATE FOREIGN TABLE far_names (name public.citext) SERVER itself OPTIONS (table_name 'names');
+SET search_path = remote, public;
+SELECT * FROM sent('SELECT n FROM m JOIN (SELECT name, count(*) OVER (PARTITION BY name) AS n FROM far_names) s ON md5(name) = md5(''u'' || id)');
+SET search_path = remote;
+
+-- More keys than one query carries change each row of each shard once: 600 rows twice.
+CREATE TABLE shard_0 AS SELECT 0 AS shard, n * 100 AS id, 0 AS changes FROM generate_series(1, 600) AS n;
+CREATE TABLE shard_1 AS SELECT 1 AS shard, id, changes FROM shard_0;
+CREATE TABLE shards (LIKE shard_0) PARTITION BY LIST (shard);
+CREATE FOREIGN TABLE far_0 PARTITION OF shards FOR VALUES IN (0) SERVER itself OPTIONS (table_name 'shard_0');
+CREATE FOREIGN TABLE far_1 PARTITION OF shards FOR VALUES IN (1) SERVER itself OPTIONS (table_name 'shard_1');
+CREATE TABLE keys AS SELECT generate_series(1, 60000) AS id;
+ANALYZE keys;
+SELECT * FROM sent('SELECT FROM shards JOIN keys USING (id)');
+UPDATE shards s SET id = s.id + 20000, changes = changes + 1 FROM keys WHERE keys.id = s.id;
+SELECT shard, changes, count(*) FROM shards GROUP BY 1, 2 ORDER BY 1, 2;
+
 -- The other input is empty, so each of these joins stops at its first row.
 SELECT count(*) FROM f JOIN emptied e ON f.id + 1 = e.id WHERE flag = 1 AND 100 / divisor > 0;
 SET enable_nestloop = off;
@@ -43,5 +64,6 @@ WHERE flag = 1 AND r.id <= 6000 AND (SELECT sum(100 / divisor) FROM f WHERE f.id
 
 SET client_min_messages = warning;
 DROP SCHEMA remote CASCADE;
+DROP EXTENSION citext;
 DROP OWNED BY regress_joiner_tenant;
 DROP ROLE regress_joiner_tenant;

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "access/nbtree.h"
 #include "catalog/partition.h"
 #include "catalog/pg_class.h"
 #include "catalog/pg_inherits.h"
@@ -14,6 +15,7 @@
 #include "parser/parse_clause.h"
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
+#include "utils/typcache.h"
 
 #include "engine/batch/operators.h"
 #include "engine/pushdown/bases.h"
@@ -42,12 +44,46 @@ may_be_foreign(const RangeTblEntry *entry)
 		   (entry->relkind == RELKIND_FOREIGN_TABLE || entry->inh);
 }
 
-/* A condition may pass a window or DISTINCT ON only on their own keys. */
+/* Unlike 1.0 and 1.00, say. */
 static bool
-lets_condition_pass(const Query *query, TargetEntry *target)
+equal_values_are_the_same(const Node *expr)
+{
+	const TypeCacheEntry *type =
+		lookup_type_cache(getBaseType(exprType(expr)), TYPECACHE_BTREE_OPFAMILY);
+	Oid test = get_opfamily_proc(type->btree_opf, type->btree_opintype, type->btree_opintype,
+								 BTEQUALIMAGE_PROC);
+
+	return OidIsValid(test) && (type->type_id != BPCHAROID || exprTypmod(expr) >= 0) &&
+		   (OidIsValid(exprCollation(expr)) || !OidIsValid(type->typcollation)) &&
+		   DatumGetBool(OidFunctionCall1Coll(test, exprCollation(expr),
+											 ObjectIdGetDatum(type->btree_opintype)));
+}
+
+/* Whether a condition could tell apart the rows that have one value of a grouping's key. */
+static bool
+may_split_group(Node *key, Trail trail)
 {
 	ListCell *cell;
 
+	if (IsA(key, Var) && !trail.is_computed && exprType(key) == trail.type && !trail.is_relabeled &&
+		!OidIsValid(exprCollation(key)))
+		return false;
+	foreach(cell,
+			lcons(key, pull_var_clause(key, PVC_RECURSE_AGGREGATES | PVC_RECURSE_WINDOWFUNCS)))
+		if (!equal_values_are_the_same(lfirst(cell)))
+			return true;
+	return false;
+}
+
+/* A condition may pass a window or DISTINCT ON only on their own keys. */
+static bool
+lets_condition_pass(const Query *query, TargetEntry *target, Trail trail)
+{
+	ListCell *cell;
+
+	if ((query->groupClause != NIL || query->distinctClause != NIL || query->windowClause != NIL) &&
+		may_split_group((Node *) target->expr, trail))
+		return false;
 	foreach(cell, query->windowClause)
 		if (!targetIsInSortList(target, InvalidOid,
 								lfirst_node(WindowClause, cell)->partitionClause))
@@ -65,7 +101,8 @@ follow_output(const RangeTblEntry *entry, AttrNumber output, Trail trail, List *
 	if (!may_be_foreign(entry))
 		return true;
 	if (query->setOperations == NULL)
-		return lets_condition_pass(query, target) && follow(query, target->expr, trail, bases);
+		return lets_condition_pass(query, target, trail) &&
+			   follow(query, target->expr, trail, bases);
 	foreach(cell, query->rtable)
 		if (!follow_output(lfirst(cell), output, trail, bases))
 			return false;

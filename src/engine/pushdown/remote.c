@@ -467,7 +467,10 @@ joiner_remote_destination(const JoinerSenderSetup *setup, const JoinerPushdown *
 	remote->is_by_terms = pushdown->asks.are_alternatives;
 	foreach(cell, keys)
 		add_key(remote, lfirst(cell), setup);
-	remote->split.is_one_query |= remote->is_by_terms || !joiner_query_is_plain(pushdown->query);
+
+	/* A later query would open its second shard only after the statement may have written there. */
+	remote->split.is_one_query |=
+		remote->is_partitioned || remote->is_by_terms || !joiner_query_is_plain(pushdown->query);
 	foreach(cell, joiner_foreign_scans(setup->detail))
 		add_tables(remote, lfirst(cell));
 	return &remote->destination;
