@@ -87,7 +87,7 @@ SELECT grouped('SELECT DISTINCT region, word FROM stores JOIN sales USING (store
 SELECT by('region', 'count(DISTINCT item), sum(DISTINCT item), sum(item), avg(price), count(*)');
 SELECT by('region', 'count(DISTINCT region), sum(region)');
 SELECT by('()', 'count(DISTINCT word), min(word)');
-SELECT by('ROLLUP (region, code, day)', 'region, code, day, grouping(region, day), count(*), avg(price), min(word), stddev(big)');
+SELECT by('ROLLUP (region, code, day)', 'region, code, day, grouping(region, day), count(*), avg(price), min(word::varchar(40)), stddev(big)');
 SELECT by('CUBE (region, paid)', 'region, paid, grouping(paid, region), sum(weight)');
 SELECT by('GROUPING SETS ((region), (word), (region), ())', 'region, word, sum(amount)');
 SELECT grouped('SELECT count(*), sum(price) FROM stores JOIN sales USING (store) WHERE id + 0 < 0 GROUP BY ROLLUP (item)');

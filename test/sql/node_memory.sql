@@ -36,6 +36,16 @@ ANALYZE items;
 SELECT jsonb_path_query(analyzed(:'ordered'), 'strict $.** ? (exists(@."Ordered By")).Switches');
 SELECT held(:'ordered', 1, 'TupleSort%') < 1024, digest(numbered(:'ordered')) = stock_digest(numbered(:'ordered'));
 
+-- A loop that becomes a cached join in each of its scans keeps nothing from one to the next.
+CREATE TABLE some_items AS TABLE items LIMIT 400;
+ANALYZE some_items;
+\set rescanned 'SELECT (SELECT count(*) FROM some_items a JOIN some_items b ON a.id BETWEEN b.id AND b.id + 1 WHERE a.k <> p AND b.k <> p) FROM generate_series(1, 400) AS p'
+SELECT node(:'rescanned') -> 'Switches' ? 'loop to cache', held(:'rescanned', 400, 'ExecutorState') - held(:'rescanned', 20, 'ExecutorState') < 100;
+
+-- Groups that come in order stay the server's if their states have no bound.
+SELECT analyzed(format('SELECT k %% 50, max(id::%s), count(DISTINCT id) FROM items WHERE k < (SELECT 5000) GROUP BY 1', type)) ->> 'Node Type'
+FROM unnest('{text, varchar(9)}'::text[]) AS type;
+
 -- Keys are looked up 1,024 at a time, and some of those lists find no row.
 SET work_mem = '512kB';
 SET enable_nestloop = off;

@@ -49,6 +49,11 @@ CREATE SEQUENCE calls;
 SELECT sum((SELECT count(*) FROM (SELECT FROM facts f WHERE f.k = asks.k LIMIT nextval('calls') % 3) s)) FROM asks;
 SELECT currval('calls');
 
+-- So is an aggregate whose transition is volatile, here for 200 rows each.
+CREATE FUNCTION note_call(bigint, int) RETURNS bigint RETURN nextval('calls');
+CREATE AGGREGATE calls(int) (sfunc = note_call, stype = bigint);
+SELECT max((SELECT calls(id) FROM facts f WHERE f.k = asks.v)) - 600 FROM asks WHERE id <= 100;
+
 -- A partial index's predicate shields its expression.
 CREATE INDEX shielded ON facts ((digits::int)) WHERE ok;
 ANALYZE facts;
@@ -115,10 +120,18 @@ FROM unnest(ARRAY['SELECT FROM wanted w JOIN computed USING (id) WHERE %s AND 10
                   'SELECT FROM wanted w JOIN halves USING (id) WHERE %s AND (a IS NOT NULL OR 10 / b > 5)',
                   'SELECT count(*) FROM wanted w JOIN (SELECT id, coalesce(10 / b, 0) AS c FROM second_half) s USING (id)
                    WHERE %s AND c > 5 GROUP BY ROLLUP (g)']) AS template, format(template, :'few') AS query;
-SELECT caches('SELECT FROM wanted w JOIN halves USING (id) WHERE 10 / b > 5 AND ' || :'few');
+SELECT caches('SELECT FROM wanted w JOIN second_half USING (id) WHERE 10 / b > 5 AND ' || :'few');
+
+-- Or a join's clause, which the predicate of a bitmap's index implies.
+CREATE TABLE mostly AS SELECT id, id % 50 AS a, id % 10 AS b FROM computed;
+CREATE INDEX ON mostly (id) WHERE a > 0;
+ANALYZE mostly;
+SET enable_indexscan = off;
+SELECT caches('SELECT FROM wanted w JOIN mostly m ON m.id = w.id AND (a > 0 OR a > 5 AND b = g) WHERE ' || :'few');
+RESET enable_indexscan;
 RESET enable_memoize;
 
--- A partition that is attached meanwhile is not read.
+-- A partition that is attached meanwhile is not read, and one that is detached still is.
 CREATE TABLE loads (id int, day int) PARTITION BY LIST (day);
 CREATE TABLE day_1 PARTITION OF loads FOR VALUES IN (1);
 CREATE TABLE day_2 PARTITION OF loads FOR VALUES IN (2);
@@ -133,14 +146,25 @@ DECLARE counted CURSOR FOR :counted;
 ALTER TABLE loads ATTACH PARTITION day_3 FOR VALUES IN (3);
 FETCH counted;
 ROLLBACK;
+BEGIN;
+DECLARE counted CURSOR FOR :counted;
+ALTER TABLE loads DETACH PARTITION day_1;
+FETCH counted;
+ROLLBACK;
 
--- A query that is planned with a parameter's value computes no branch that the rows do not take.
+-- Pruning shields a clause too.
+SET enable_memoize = off;
+SELECT caches('SELECT FROM wanted w JOIN loads USING (id) WHERE 1 / (day - 1) > 0 AND day = current_setting(''scratch.lowest'')::int AND ' || :'few');
+RESET enable_memoize;
+
+-- A table is read by the master's keys only if none of its filters needs a guard, or a branch that no row takes.
 CREATE TABLE shrunk WITH (autovacuum_enabled = off) AS SELECT generate_series(1, 5000) AS id;
 ANALYZE shrunk;
 DELETE FROM shrunk WHERE id > 20;
 SET enable_mergejoin = off;
 SELECT caches(query), node(query) -> 'Keys Looked Up'
-FROM concat('SELECT (SELECT count(*) FROM shrunk JOIN facts USING (id) WHERE CASE WHEN k < 0 THEN v > 100 / o ELSE true END) FROM generate_series(0, 1) o') AS query;
+FROM unnest(ARRAY['CASE WHEN k < 0 THEN v > 100 / o ELSE true END', 'v <> o']) AS filter,
+     format('SELECT (SELECT count(*) FROM shrunk JOIN facts USING (id) WHERE %s) FROM generate_series(0, 1) o', filter) AS query;
 RESET enable_mergejoin;
 
 -- A Hash Join with an empty inner input reads one row, whatever lies between it and the join that may fail.

@@ -200,14 +200,15 @@ prefers_inner(const JoinerState *state)
 static bool
 outer_has_rows(JoinerState *state, double rows)
 {
+	MemoryContext caller = MemoryContextSwitchTo(state->scan.ss.ps.state->es_query_cxt);
 	JoinerBacklog *outer = joiner_input(state, JOINER_DETAIL);
 
 	joiner_loop_read_from(&state->loop, &outer->reader,
 						  state->plan.inputs[JOINER_DETAIL].positions);
-	if (rows <= 1)
-		return joiner_backlog_peek(outer, 1);
+	rows = Max(rows, 1);
 	while ((double) outer->waiting < rows && !outer->source_ended)
-		joiner_backlog_read_ahead(outer, outer->capacity);
+		joiner_backlog_read_ahead(outer, rows > 1 ? outer->capacity : 1);
+	MemoryContextSwitchTo(caller);
 	return (double) outer->waiting >= rows;
 }
 
@@ -223,7 +224,7 @@ rewind_inner(JoinerState *state)
 
 /* Returns false if the inner input must fit in the cache, and does not. */
 static bool
-start_caching(JoinerState *state, bool must_fit)
+start_caching(JoinerState *state, bool must_fit, bool may_swap)
 {
 	double outer_rows = (double) (state->loop.outer_rows + state->inputs[JOINER_DETAIL]->waiting);
 	JoinerAdaptive *adaptive;
@@ -252,7 +253,7 @@ start_caching(JoinerState *state, bool must_fit)
 	}
 
 	/* This is only a first guess. */
-	if (!adaptive->is_sieved && may_cache_outer(state) &&
+	if (!adaptive->is_sieved && may_swap &&
 		count_inner_rows(state) > Max(outer_rows, state->plan.inputs[JOINER_DETAIL].rows))
 		adaptive->cached = JOINER_DETAIL;
 	return true;
@@ -277,6 +278,23 @@ may_pass_first_match(const JoinerPlan *plan)
 }
 
 static void
+leave_loop(JoinerState *state, JoinerReason reason, bool must_fit)
+{
+	bool may_swap = may_cache_outer(state);
+	MemoryContext caller = MemoryContextSwitchTo(state->scan.ss.ps.state->es_query_cxt);
+
+	if (start_caching(state, must_fit, may_swap))
+	{
+		state->is_looping = false;
+		state->usage.reason = reason;
+		joiner_note_switch(&state->usage, JOINER_SWITCH_LOOP_TO_CACHE);
+	}
+	else
+		keep_looping(state, JOINER_REASON_INNER_TOO_LARGE);
+	MemoryContextSwitchTo(caller);
+}
+
+static void
 become_cached_join(JoinerState *state, JoinerReason reason, bool must_fit)
 {
 	JoinerPlan searched;
@@ -288,16 +306,12 @@ become_cached_join(JoinerState *state, JoinerReason reason, bool must_fit)
 		keep_looping(state, JOINER_REASON_SIDE_EFFECTS);
 	else if (may_pass_first_match(&searched))
 		keep_looping(state, JOINER_REASON_OPERAND_MAY_FAIL);
-	else if (!is_worth_searching(state, &searched))
+	else if (!is_worth_searching(state, &searched) ||
+			 (joiner_plan_looks_up(&searched) && state->inner_table == NULL &&
+			  joiner_has_lost_partition(state->scan.ss.ps.state)))
 		keep_looping(state, JOINER_REASON_NOTHING_TO_SEARCH);
-	else if (!start_caching(state, must_fit))
-		keep_looping(state, JOINER_REASON_INNER_TOO_LARGE);
 	else
-	{
-		state->is_looping = false;
-		state->usage.reason = reason;
-		joiner_note_switch(&state->usage, JOINER_SWITCH_LOOP_TO_CACHE);
-	}
+		leave_loop(state, reason, must_fit);
 }
 
 /* Where only the inner input can be cached, and only if it fits. */
@@ -399,9 +413,13 @@ review_running_loop(JoinerState *state)
 		loop->review_at = looks_ahead || loop->work >= price ? loop->work * 2 : price;
 }
 
+/* Every scan may have reviews, so only what reads an input is done in the query's memory. */
 void
 joiner_review_loop(JoinerState *state)
 {
+	ExprContext *scratch = state->scan.ss.ps.ps_ExprContext;
+	MemoryContext caller = MemoryContextSwitchTo(scratch->ecxt_per_tuple_memory);
+
 	/* A search would read its result for rows with which the loop does not. */
 	if (joiner_may_start_init_plan(joiner_expression_parameters((Node *) state->plan.condition),
 								   state->scan.ss.ps.state))
@@ -410,4 +428,6 @@ joiner_review_loop(JoinerState *state)
 		review_unbegun_loop(state);
 	else
 		review_running_loop(state);
+	MemoryContextSwitchTo(caller);
+	ResetExprContext(scratch);
 }

@@ -87,11 +87,13 @@ typedef struct JoinerPlan
 	bool master_is_named;  /* it must be read first, and whole */
 	bool sorted;		   /* the inputs are said to be in order */
 	bool keeps_order;	   /* rows must come in the order of the detail */
-	bool peeks;			   /* the master is not read until the detail has given a row */
-	List *awaited_keys;	   /* the detail's columns in which that row must have no NULL */
-	bool master_may_lead;  /* it is harmless and cheap to read it before such a row all the same */
-	List *peekers;		   /* those of its demand, if something beyond its first rows may fail */
 	bool shares_cache;	   /* with the other participants of a parallel query */
+
+	List *peekers;		  /* those of its demand, if something beyond its first rows may fail */
+	List *awaited_keys;	  /* the detail's columns in which the row that it peeks for has no NULL */
+	bool peeks;			  /* the master is not read until the detail has given a row */
+	bool master_may_lead; /* it is harmless and cheap to read it before such a row all the same */
+
 	bool starts_as_loop;
 	JoinerLoopPlan loop;
 	JoinerSubqueryPlan subquery;

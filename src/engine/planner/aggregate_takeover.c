@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
+#include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
@@ -15,6 +16,7 @@
 
 #include "engine/aggregate/functions.h"
 #include "engine/aggregate/plan.h"
+#include "engine/batch/operators.h"
 #include "engine/batch/projection.h"
 #include "engine/executor/budget.h"
 #include "engine/methods.h"
@@ -165,6 +167,19 @@ can_be_distinct(const Draft *draft, const Aggref *call, const Aggref *first)
 		   joiner_can_hash(clause->eqop, exprType(value), exprCollation(value));
 }
 
+/* A group that is in memory stays there, however much its state grows. */
+static bool
+has_unbounded_state(const Aggref *call)
+{
+	const Node *value =
+		call->args != NIL
+			? (Node *) joiner_strip_relabel(linitial_node(TargetEntry, call->args)->expr)
+			: NULL;
+
+	return value != NULL && call->aggtranstype == call->aggtype && get_typlen(call->aggtype) < 0 &&
+		   call->aggtype != NUMERICOID && (exprTypmod(value) < 0 || type_is_array(call->aggtype));
+}
+
 static bool
 can_compute_calls(const Draft *draft, bool must_not_fail)
 {
@@ -182,6 +197,7 @@ can_compute_calls(const Draft *draft, bool must_not_fail)
 		if (call->aggdistinct != NIL && distinct == NULL)
 			distinct = call;
 		if (!joiner_can_aggregate(call) || contain_subplans(inputs) ||
+			(draft->is_streamed && has_unbounded_state(call)) ||
 			joiner_expression_risk((Node *) lfirst(cell), NULL) >
 				(must_not_fail ? JOINER_HARMLESS : JOINER_MAY_FAIL) ||
 			(call->aggdistinct != NIL && !can_be_distinct(draft, call, distinct)))

@@ -173,6 +173,12 @@ lift_restrictions(const JoinerPlanning *planning, const JoinerScannedTable *tabl
 				 joiner_has_partial_index(planning, table->scan) || !list_member(lifted, clause))
 			return NULL;
 	}
+
+	/* A restriction that pruned partitions has kept their rows from the other clauses. */
+	if (planner_rt_fetch(rel->relid, table->root)->inh &&
+		list_length(rel->baserestrictinfo) < list_length(table->rel->baserestrictinfo) &&
+		joiner_expression_risk((Node *) lifted, NULL) != JOINER_HARMLESS)
+		return NULL;
 	return rel;
 }
 
@@ -366,7 +372,7 @@ joiner_take_over_loop(const JoinerPlace *place, NestLoop *loop)
 		(details.looks_up &&
 		 (!joiner_find_scanned_table(place->planning, one.scan != NULL ? one.scan : inner,
 									 &lookup.table) ||
-		  joiner_has_misplaced_guard(lookup.table.scan) ||
+		  joiner_has_partial_bitmap(one.scan != NULL ? one.scan : inner) ||
 		  (!one.is_as_of && is_ordered_subquery(&lookup.table)))))
 		return NULL;
 	if (details.looks_up)

@@ -146,10 +146,14 @@ uses_partial_index(const Plan *bitmap)
 }
 
 bool
-joiner_has_misplaced_guard(const Scan *scan)
+joiner_has_partial_bitmap(const Plan *plan)
 {
-	return IsA(scan, BitmapHeapScan) && uses_partial_index(outerPlan(scan)) &&
-		   joiner_expression_risk((Node *) joiner_index_conditions(scan), NULL) != JOINER_HARMLESS;
+	ListCell *cell;
+
+	foreach(cell, IsA(plan, Append) ? ((const Append *) plan)->appendplans : NIL)
+		if (joiner_has_partial_bitmap(lfirst(cell)))
+			return true;
+	return IsA(plan, BitmapHeapScan) && uses_partial_index(outerPlan(plan));
 }
 
 bool

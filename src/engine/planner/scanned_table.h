@@ -32,8 +32,11 @@ extern bool joiner_has_partial_index(const JoinerPlanning *planning, const Scan 
 /* The clauses that the scan's indexes evaluate. */
 extern List *joiner_index_conditions(const Scan *scan);
 
-/* A bitmap scan lists a partial index's predicate after the clauses that it may have to shield. */
-extern bool joiner_has_misplaced_guard(const Scan *scan);
+/*
+ * Whether it, or one of its partitions, is a bitmap scan of a partial index.  Such a scan lists the
+ * predicate after the clauses that it may have to shield, and drops those that it implies.
+ */
+extern bool joiner_has_partial_bitmap(const Plan *plan);
 
 /* Whether a scan's clause is safe for every row, and the same in every scan. */
 extern bool joiner_stays_with_table(Node *clause);

@@ -7,10 +7,12 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_class.h"
 #include "jit/jit.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteHandler.h"
 #include "tcop/tcopprot.h"
@@ -75,9 +77,14 @@ has_param(Node *node, void *unused)
 static bool
 reads_row(Node *node, void *unused)
 {
-	return node != NULL &&
-		   (IsA(node, Var) || IsA(node, CaseTestExpr) || IsA(node, Aggref) ||
-			IsA(node, WindowFunc) || expression_tree_walker(node, reads_row, unused));
+	if (node == NULL)
+		return false;
+
+	/* These give their own value to the CaseTestExprs within them. */
+	if (IsA(node, CaseExpr) || IsA(node, ArrayCoerceExpr))
+		return pull_var_clause(node, PVC_INCLUDE_AGGREGATES | PVC_INCLUDE_WINDOWFUNCS) != NIL;
+	return IsA(node, Var) || IsA(node, CaseTestExpr) || IsA(node, Aggref) ||
+		   IsA(node, WindowFunc) || expression_tree_walker(node, reads_row, unused);
 }
 
 static bool
@@ -111,6 +118,23 @@ may_fail_when_bound(Node *node, PlanState *parent)
 }
 
 bool
+joiner_has_lost_partition(const EState *estate)
+{
+	ListCell *cell;
+
+	foreach(cell, estate->es_plannedstmt->appendRelations)
+	{
+		const AppendRelInfo *child = lfirst_node(AppendRelInfo, cell);
+
+		if (rt_fetch(child->parent_relid, estate->es_range_table)->relkind ==
+				RELKIND_PARTITIONED_TABLE &&
+			!get_rel_relispartition(rt_fetch(child->child_relid, estate->es_range_table)->relid))
+			return true;
+	}
+	return false;
+}
+
+bool
 joiner_fetch_has_values(const JoinerFetch *fetch, Query *query, const Bitmapset *needed)
 {
 	Bitmapset *numbers = NULL;
@@ -120,7 +144,8 @@ joiner_fetch_has_values(const JoinerFetch *fetch, Query *query, const Bitmapset 
 		if (fetch->parent->state->es_param_exec_vals[number].execPlan != NULL &&
 			!bms_is_member(number, needed))
 			return false;
-	return !may_fail_when_bound((Node *) query, fetch->parent);
+	return !may_fail_when_bound((Node *) query, fetch->parent) &&
+		   !joiner_has_lost_partition(fetch->parent->state);
 }
 
 static Const *

@@ -30,10 +30,12 @@ extern void joiner_fetch_init(JoinerFetch *fetch, PlanState *parent, Oid user, i
 extern JoinerCaller joiner_fetch_enter(const JoinerFetch *fetch, MemoryContext context);
 extern void joiner_fetch_leave(JoinerCaller caller);
 
+/* Whether one was detached while a cursor was open, so that a new plan would not read it. */
+extern bool joiner_has_lost_partition(const EState *estate);
+
 /*
- * False if planning would compute something that may fail and that the server's own scan may never
- * need, such as a subquery that has not been run yet.  "needed" has the parameters that it is sure
- * to read.
+ * False then, or if planning would compute something that may fail and that the server's own scan
+ * may never need, such as a subquery.  "needed" has the parameters that it is sure to read.
  */
 extern bool joiner_fetch_has_values(const JoinerFetch *fetch, Query *query,
 									const Bitmapset *needed);

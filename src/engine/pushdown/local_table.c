@@ -14,6 +14,7 @@
 #include "nodes/makefuncs.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/plancat.h"
+#include "optimizer/restrictinfo.h"
 #include "parser/parsetree.h"
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
@@ -24,6 +25,7 @@
 #include "engine/prices.h"
 #include "engine/pushdown/detail_query.h"
 #include "engine/pushdown/local_table.h"
+#include "engine/safety/risk.h"
 
 /* Pages beyond this share of the buffers are taken to come from the system's cache. */
 #define BUFFER_SHARE 0.5
@@ -169,6 +171,15 @@ lookup_price(const Survey *survey, int position, double page_price)
 	return (int) Min(price, PG_INT32_MAX);
 }
 
+/* A plan with another index tests them in another order, and one may be there to shield another. */
+static bool
+restrictions_may_fail(const RelOptInfo *rel)
+{
+	List *clauses = extract_actual_clauses(rel->baserestrictinfo, false);
+
+	return joiner_expression_risk((Node *) clauses, NULL) != JOINER_HARMLESS;
+}
+
 JoinerPushdown
 joiner_plan_local_pushdown(PlannerInfo *root, const RelOptInfo *rel, List *columns, List *keys,
 						   bool wanted_whole)
@@ -197,6 +208,7 @@ joiner_plan_local_pushdown(PlannerInfo *root, const RelOptInfo *rel, List *colum
 		pushdown.lookup_prices = lappend_int(pushdown.lookup_prices, price);
 	}
 	if ((pushdown.columns == NIL && !wanted_whole) || survey.has_foreign ||
+		restrictions_may_fail(rel) ||
 		(pushdown.query = joiner_detail_query(root, rel, columns, NIL)) == NULL)
 		return pushdown;
 	pushdown.obstacle = JOINER_NO_OBSTACLE;

@@ -6,6 +6,7 @@
 
 #include "miscadmin.h"
 #include "nodes/extensible.h"
+#include "utils/memutils.h"
 
 #include "engine/name.h"
 #include "engine/safety/own_expressions.h"
@@ -195,7 +196,14 @@ assess(const Plan *plan, const PlannedStmt *statement, bool has_started)
 {
 	Assessment assessment = {statement, has_started, JOINER_HARMLESS};
 
+	/* A node may ask at each of its scans. */
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "joiner risk", ALLOCSET_SMALL_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+
 	add_plan(&assessment, plan);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
 	return assessment.risk;
 }
 

@@ -4,7 +4,9 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "access/transam.h"
+#include "catalog/pg_aggregate.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
@@ -274,6 +276,19 @@ subplan_risk(const SubPlan *subplan, const PlannedStmt *statement)
 		joiner_plan_risk(list_nth(statement->subplans, subplan->plan_id - 1), statement));
 }
 
+static bool
+has_volatile_transition(Oid aggregate)
+{
+	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate));
+	Oid transition;
+
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for aggregate %u", aggregate);
+	transition = ((Form_pg_aggregate) GETSTRUCT(tuple))->aggtransfn;
+	ReleaseSysCache(tuple);
+	return func_volatile(transition) == PROVOLATILE_VOLATILE;
+}
+
 /* An exact sum would need more rows than a table can have to overflow. */
 static JoinerRisk
 aggregate_risk(const Aggref *call)
@@ -282,6 +297,8 @@ aggregate_risk(const Aggref *call)
 	const char *name = call->aggfnoid < FirstGenbkiObjectId ? get_func_name(call->aggfnoid) : "";
 	bool is_exact = type == INT2OID || type == INT4OID || type == INT8OID || type == NUMERICOID;
 
+	if (has_volatile_transition(call->aggfnoid))
+		return JOINER_HAS_EFFECTS;
 	return strcmp(name, "count") == 0 ||
 				   ((strcmp(name, "min") == 0 || strcmp(name, "max") == 0) &&
 					is_simple_type(type)) ||

@@ -225,7 +225,9 @@ read_source(JoinerCorrelatedScan *parts, const PlannedStmt *statement)
 		case T_NamedTuplestoreScan:
 			return true;
 		case T_BitmapHeapScan:
-			return !joiner_has_misplaced_guard(scan);
+			return !joiner_has_partial_bitmap(&scan->plan) ||
+				   joiner_expression_risk((Node *) joiner_index_conditions(scan), NULL) ==
+					   JOINER_HARMLESS;
 		case T_IndexScan:
 			return index->indexorderby == NIL &&
 				   read_index(parts, index->indexid, index->indexqual, index->indexorderdir);
