@@ -27,6 +27,8 @@ SELECT * FROM sent('SELECT id FROM m JOIN (SELECT * FROM f WHERE is_set(tenant) 
 -- No row divides by the outer value: 100 rows each time.
 SELECT (SELECT count(*) FROM m JOIN f USING (id) WHERE CASE WHEN f.tenant::text = current_user THEN divisor > 1 / o ELSE true END)
 FROM generate_series(0, 1) AS o;
+SELECT (SELECT count(*) FROM m JOIN f USING (id) WHERE CASE WHEN f.tenant::text = current_user THEN 1 / coalesce(o, divisor) > 0 ELSE true END)
+FROM generate_series(0, 1) AS o;
 
 -- A direct argument is computed for the total too, whose NULL no row has.
 CREATE TABLE g AS SELECT id, id % 3 AS tenant FROM r WHERE id <= 3000;

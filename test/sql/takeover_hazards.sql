@@ -53,6 +53,7 @@ SELECT currval('calls');
 CREATE FUNCTION note_call(bigint, int) RETURNS bigint RETURN nextval('calls');
 CREATE AGGREGATE calls(int) (sfunc = note_call, stype = bigint);
 SELECT max((SELECT calls(id) FROM facts f WHERE f.k = asks.v)) - 600 FROM asks WHERE id <= 100;
+SELECT count(DISTINCT (SELECT max(c) FROM (SELECT calls(id) OVER () AS c FROM facts f WHERE f.k = asks.v) s)) FROM asks WHERE id <= 100;
 
 -- A partial index's predicate shields its expression.
 CREATE INDEX shielded ON facts ((digits::int)) WHERE ok;
@@ -149,12 +150,16 @@ ROLLBACK;
 BEGIN;
 DECLARE counted CURSOR FOR :counted;
 ALTER TABLE loads DETACH PARTITION day_1;
+CREATE TABLE archive (LIKE loads) PARTITION BY LIST (day);
+ALTER TABLE archive ATTACH PARTITION day_1 DEFAULT;
 FETCH counted;
 ROLLBACK;
 
 -- Pruning shields a clause too.
 SET enable_memoize = off;
-SELECT caches('SELECT FROM wanted w JOIN loads USING (id) WHERE 1 / (day - 1) > 0 AND day = current_setting(''scratch.lowest'')::int AND ' || :'few');
+SELECT caches(format('SELECT FROM wanted w JOIN loads USING (id) WHERE %s AND %s', filter, :'few'))
+FROM unnest(ARRAY['1 / (day - 1) > 0 AND day = current_setting(''scratch.lowest'')::int',
+                  '1 / (day - 1 + g * 0) > 0 AND day >= abs(g * 0) + 2']) AS filter;
 RESET enable_memoize;
 
 -- A table is read by the master's keys only if none of its filters needs a guard, or a branch that no row takes.

@@ -174,10 +174,9 @@ lift_restrictions(const JoinerPlanning *planning, const JoinerScannedTable *tabl
 			return NULL;
 	}
 
-	/* A restriction that pruned partitions has kept their rows from the other clauses. */
+	/* Pruning has kept whole partitions from the clauses that no index evaluates. */
 	if (planner_rt_fetch(rel->relid, table->root)->inh &&
-		list_length(rel->baserestrictinfo) < list_length(table->rel->baserestrictinfo) &&
-		joiner_expression_risk((Node *) lifted, NULL) != JOINER_HARMLESS)
+		joiner_expression_risk((Node *) list_copy_tail(lifted, nlookups), NULL) != JOINER_HARMLESS)
 		return NULL;
 	return rel;
 }

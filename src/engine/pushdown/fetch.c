@@ -7,7 +7,7 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_class.h"
+#include "access/xact.h"
 #include "jit/jit.h"
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
@@ -95,6 +95,15 @@ is_computation(const Node *node)
 		   IsA(node, ArrayCoerceExpr) || IsA(node, ArrayExpr) || IsA(node, SubscriptingRef);
 }
 
+/* Such a choice may come down to a constant. */
+static bool
+chooses_by_param(Node *node, void *unused)
+{
+	if (node != NULL && (IsA(node, CoalesceExpr) || IsA(node, CaseExpr) || IsA(node, BoolExpr)))
+		return has_param(node, NULL);
+	return expression_tree_walker(node, chooses_by_param, unused);
+}
+
 /* The planner computes what has become constant, even in a branch that no row takes. */
 static bool
 may_fail_when_bound(Node *node, PlanState *parent)
@@ -107,10 +116,11 @@ may_fail_when_bound(Node *node, PlanState *parent)
 		return false;
 	if (IsA(node, Query))
 		return query_tree_walker((Query *) node, may_fail_when_bound, parent, 0);
-	if (!is_computation(node) || reads_row(node, NULL) || !has_param(node, NULL))
+	if (!is_computation(node) || !has_param(node, NULL) ||
+		(reads_row(node, NULL) && !chooses_by_param(node, NULL)))
 		return expression_tree_walker(node, may_fail_when_bound, parent);
 	risk = joiner_expression_risk(node, NULL);
-	if (risk != JOINER_CHECKABLE)
+	if (risk != JOINER_CHECKABLE || reads_row(node, NULL))
 		return risk != JOINER_HARMLESS;
 	ExecEvalExprSwitchContext(joiner_init_checked((Expr *) node, &failed), parent->ps_ExprContext,
 							  &isnull);
@@ -118,20 +128,22 @@ may_fail_when_bound(Node *node, PlanState *parent)
 }
 
 bool
-joiner_has_lost_partition(const EState *estate)
+joiner_reads_partitions(const EState *estate)
 {
 	ListCell *cell;
 
-	foreach(cell, estate->es_plannedstmt->appendRelations)
-	{
-		const AppendRelInfo *child = lfirst_node(AppendRelInfo, cell);
-
-		if (rt_fetch(child->parent_relid, estate->es_range_table)->relkind ==
-				RELKIND_PARTITIONED_TABLE &&
-			!get_rel_relispartition(rt_fetch(child->child_relid, estate->es_range_table)->relid))
+	foreach(cell, estate->es_range_table)
+		if (lfirst_node(RangeTblEntry, cell)->rtekind == RTE_RELATION &&
+			lfirst_node(RangeTblEntry, cell)->inh)
 			return true;
-	}
 	return false;
+}
+
+bool
+joiner_partitions_may_have_changed(const EState *estate)
+{
+	return estate->es_snapshot->curcid != GetCurrentCommandId(false) &&
+		   joiner_reads_partitions(estate);
 }
 
 bool
@@ -145,7 +157,7 @@ joiner_fetch_has_values(const JoinerFetch *fetch, Query *query, const Bitmapset 
 			!bms_is_member(number, needed))
 			return false;
 	return !may_fail_when_bound((Node *) query, fetch->parent) &&
-		   !joiner_has_lost_partition(fetch->parent->state);
+		   !joiner_partitions_may_have_changed(fetch->parent->state);
 }
 
 static Const *

@@ -30,8 +30,13 @@ extern void joiner_fetch_init(JoinerFetch *fetch, PlanState *parent, Oid user, i
 extern JoinerCaller joiner_fetch_enter(const JoinerFetch *fetch, MemoryContext context);
 extern void joiner_fetch_leave(JoinerCaller caller);
 
-/* Whether one was detached while a cursor was open, so that a new plan would not read it. */
-extern bool joiner_has_lost_partition(const EState *estate);
+extern bool joiner_reads_partitions(const EState *estate);
+
+/*
+ * Whether the transaction has written anything since the statement began.  Locks do not keep it
+ * from detaching a partition under its own cursor, and a new plan would then not read that one.
+ */
+extern bool joiner_partitions_may_have_changed(const EState *estate);
 
 /*
  * False then, or if planning would compute something that may fail and that the server's own scan

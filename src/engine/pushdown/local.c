@@ -43,6 +43,7 @@ typedef struct Local
 	double scan_price; /* for this process */
 	List *keys;
 	int list_size;
+	bool is_one_list; /* since partitions could change between two fetches from a cursor */
 	JoinerFetch fetch;
 
 	/* Of the scan. */
@@ -156,7 +157,8 @@ choose_lookup_key(const Local *local)
 		double most = most_to_look_up(local, key);
 
 		/* Statistics do not count NULL among a column's values, and it is often the commonest. */
-		if (set->overflowed || set->has_null || set->count >= most * least_share)
+		if (set->overflowed || set->has_null || set->count >= most * least_share ||
+			(local->is_one_list && set->count > local->list_size))
 			continue;
 		best = key;
 		least_share = set->count / most;
@@ -225,12 +227,14 @@ joiner_local_destination(const JoinerSenderSetup *setup, const JoinerPushdown *p
 	ListCell *cell;
 
 	/* One process looks up all the keys, where at least two would divide the scan. */
-	*local = (Local){.destination = {local_open, local_next, local_close},
-					 .pushdown = pushdown,
-					 .scan_price = pushdown->scan_price / (setup->choice != NULL ? 2 : 1),
-					 .keys = keys,
-					 .list_size = (int) Max(
-						 SHORTEST_LIST, Min(setup->memory / BYTES_PER_LISTED_KEY, LONGEST_LIST))};
+	*local =
+		(Local){.destination = {local_open, local_next, local_close},
+				.pushdown = pushdown,
+				.scan_price = pushdown->scan_price / (setup->choice != NULL ? 2 : 1),
+				.keys = keys,
+				.is_one_list = !setup->is_drained && joiner_reads_partitions(setup->node->state),
+				.list_size = (int) Max(SHORTEST_LIST,
+									   Min(setup->memory / BYTES_PER_LISTED_KEY, LONGEST_LIST))};
 	joiner_fetch_init(&local->fetch, setup->node, setup->user, setup->capacity);
 	foreach(cell, keys)
 	{

@@ -7,6 +7,7 @@
 #include "access/htup_details.h"
 #include "access/transam.h"
 #include "catalog/pg_aggregate.h"
+#include "catalog/pg_operator.h"
 #include "catalog/pg_proc.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
@@ -277,34 +278,49 @@ subplan_risk(const SubPlan *subplan, const PlannedStmt *statement)
 }
 
 static bool
-has_volatile_transition(Oid aggregate)
+is_volatile(Oid function)
+{
+	return OidIsValid(function) && func_volatile(function) == PROVOLATILE_VOLATILE;
+}
+
+/* An aggregate's own entry says "immutable", whatever its functions do. */
+static JoinerRisk
+unknown_aggregate_risk(Oid aggregate)
 {
 	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate));
-	Oid transition;
+	Form_pg_aggregate form;
+	bool has_effects;
 
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for aggregate %u", aggregate);
-	transition = ((Form_pg_aggregate) GETSTRUCT(tuple))->aggtransfn;
+	form = (Form_pg_aggregate) GETSTRUCT(tuple);
+	has_effects = is_volatile(form->aggtransfn) || is_volatile(form->aggfinalfn) ||
+				  is_volatile(form->aggmtransfn) || is_volatile(form->aggminvtransfn) ||
+				  is_volatile(form->aggmfinalfn);
 	ReleaseSysCache(tuple);
-	return func_volatile(transition) == PROVOLATILE_VOLATILE;
+	return has_effects ? JOINER_HAS_EFFECTS : JOINER_MAY_FAIL;
 }
 
-/* An exact sum would need more rows than a table can have to overflow. */
+/* An exact sum, or one of short numbers' squares, would need too many rows to overflow. */
 static JoinerRisk
 aggregate_risk(const Aggref *call)
 {
 	Oid type = call->aggargtypes != NIL ? linitial_oid(call->aggargtypes) : INT4OID;
 	const char *name = call->aggfnoid < FirstGenbkiObjectId ? get_func_name(call->aggfnoid) : "";
-	bool is_exact = type == INT2OID || type == INT4OID || type == INT8OID || type == NUMERICOID;
+	bool is_integer = type == INT2OID || type == INT4OID || type == INT8OID;
+	bool is_harmless =
+		strcmp(name, "count") == 0 || strcmp(name, "bool_and") == 0 || strcmp(name, "bool_or") == 0;
 
-	if (has_volatile_transition(call->aggfnoid))
-		return JOINER_HAS_EFFECTS;
-	return strcmp(name, "count") == 0 ||
-				   ((strcmp(name, "min") == 0 || strcmp(name, "max") == 0) &&
-					is_simple_type(type)) ||
-				   ((strcmp(name, "sum") == 0 || strcmp(name, "avg") == 0) && is_exact)
-			   ? JOINER_HARMLESS
-			   : JOINER_MAY_FAIL;
+	if (strcmp(name, "min") == 0 || strcmp(name, "max") == 0)
+		is_harmless = is_simple_type(type);
+	else if (strcmp(name, "sum") == 0 || strcmp(name, "avg") == 0)
+		is_harmless = is_integer || type == NUMERICOID;
+	else if (strncmp(name, "stddev", strlen("stddev")) == 0 ||
+			 strncmp(name, "var", strlen("var")) == 0)
+		is_harmless =
+			is_integer || (type == NUMERICOID &&
+						   is_short_numeric((Node *) linitial_node(TargetEntry, call->args)->expr));
+	return is_harmless ? JOINER_HARMLESS : unknown_aggregate_risk(call->aggfnoid);
 }
 
 static bool
@@ -358,7 +374,15 @@ node_risk(Node *node, const PlannedStmt *statement)
 			return cast_risk(castNode(CoerceViaIO, node));
 		case T_Aggref:
 			return aggregate_risk(castNode(Aggref, node));
+		case T_SortGroupClause:
+			return castNode(SortGroupClause, node)->eqop < FirstGenbkiObjectId &&
+						   castNode(SortGroupClause, node)->eqop != RECORD_EQ_OP &&
+						   castNode(SortGroupClause, node)->eqop != ARRAY_EQ_OP
+					   ? JOINER_HARMLESS
+					   : JOINER_MAY_FAIL;
 		case T_WindowFunc:
+			if (castNode(WindowFunc, node)->winagg)
+				return unknown_aggregate_risk(castNode(WindowFunc, node)->winfnoid);
 			return is_ranking(castNode(WindowFunc, node)->winfnoid) ? JOINER_HARMLESS
 																	: JOINER_MAY_FAIL;
 		case T_SubPlan:
