@@ -46,6 +46,12 @@ SELECT * FROM joiner.rows(joiner.csv(data => E'a\n1.234\n', date_format => 'DD/M
 -- So is a column that only in part comes from such a file, but not in silence.
 SELECT * FROM joiner.rows('SELECT amount FROM first UNION ALL SELECT a FROM ids') t(amount numeric);
 
+-- A constant is not spelled as the file is.  It counts as another source, unless it reads alike.
+SELECT * FROM joiner.join('ids', :'file', 'left', 'id', columns => 't2.a AS a', defaults => '{"a": 1.125}') t(a numeric) ORDER BY a;
+SELECT * FROM joiner.rows($$SELECT d FROM first UNION ALL SELECT '03/04/2024'$$) t(d date);
+SELECT * FROM joiner.join('ids', :'file', 'left', 'id', columns => 't2.a AS a, d',
+	defaults => '{"a": 0, "d": "2000-03-04"}') t(a numeric, d date) ORDER BY a;
+
 DROP VIEW first, file;
 DROP TABLE ids;
 DROP DOMAIN day;

@@ -109,9 +109,8 @@ apply_format(const char *value, const char *format)
 	return value_time != NULL ? psprintf("%s %s", iso, value_time) : pstrdup(iso);
 }
 
-/* An ISO date may stand beside others, unless the format could read it another way. */
-static bool
-is_exempt_from_format(const char *value, const char *format)
+bool
+joiner_is_exempt_from_format(const char *value, const char *format)
 {
 	return is_infinity(value) ||
 		   (count_digits(value) == 4 && value[4] == '-' && strchr("DdMm", format[0]) != NULL);
@@ -131,7 +130,7 @@ joiner_respell_timestamp(char *value, const char *format)
 						   "month"));
 		return value;
 	}
-	return is_exempt_from_format(value, format) ? value : apply_format(value, format);
+	return joiner_is_exempt_from_format(value, format) ? value : apply_format(value, format);
 }
 
 char *
@@ -159,7 +158,7 @@ joiner_date_advice(const char *value, const char *format)
 
 	/* The order of its parts is not in doubt, unless they are eight digits in a row. */
 	value += strspn(value, " ");
-	if (format != NULL ? is_exempt_from_format(value, format)
+	if (format != NULL ? joiner_is_exempt_from_format(value, format)
 					   : has_one_reading(value) && count_digits(value) != 8)
 		return "There is no such date or time: correct it in the file";
 	if (format != NULL)

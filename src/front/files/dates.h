@@ -15,4 +15,7 @@ extern char *joiner_respell_timestamp(char *value, const char *format);
 /* The first half of a hint, for a value that could not be read under that format or none. */
 extern const char *joiner_date_advice(const char *value, const char *format);
 
+/* An ISO date may stand beside others, unless the format could read it another way. */
+extern bool joiner_is_exempt_from_format(const char *value, const char *format);
+
 #endif /* JOINER_FILES_DATES_H */

@@ -114,6 +114,19 @@ trace_column(JoinerOrigins *origins, const Var *var, List *levels)
 		trace_expression(origins, compat_grouped_expression(entry, var->varattno), levels);
 }
 
+static void
+trace_constant(JoinerOrigins *origins, const Const *constant)
+{
+	Oid output;
+	bool is_varlena;
+
+	if (constant->constisnull)
+		return;
+	getTypeOutputInfo(constant->consttype, &output, &is_varlena);
+	origins->constants =
+		lappend(origins->constants, OidOutputFunctionCall(output, constant->constvalue));
+}
+
 /* NULL stands for what cannot be traced. */
 static void
 trace_expression(JoinerOrigins *origins, Node *node, List *levels)
@@ -125,6 +138,7 @@ trace_expression(JoinerOrigins *origins, Node *node, List *levels)
 	switch (node != NULL ? nodeTag(node) : T_Invalid)
 	{
 		case T_Const:
+			trace_constant(origins, (Const *) node);
 			break;
 		case T_Var:
 			if (((Var *) node)->varattno > 0)

@@ -18,6 +18,7 @@
 #include "utils/builtins.h"
 #include "utils/syscache.h"
 
+#include "front/files/dates.h"
 #include "front/files/origin.h"
 #include "front/files/respell.h"
 #include "front/files/values.h"
@@ -44,6 +45,15 @@ find_setting(List *settings, const char *name)
 		if (strcmp(lfirst_node(DefElem, cell)->defname, name) == 0)
 			return defGetString(lfirst(cell));
 	return "";
+}
+
+/* A constant is spelled as in SQL, so it may be respelled only if that cannot change it. */
+static bool
+survives_respelling(const char *constant, const char *option, const char *spelling)
+{
+	if (strcmp(option, "date_format") == 0)
+		return constant[0] == '\0' || joiner_is_exempt_from_format(constant, spelling);
+	return strpbrk(constant, spelling[0] == '.' ? "," : ".,") == NULL;
 }
 
 /* InvalidOid in a database whose extension has not been updated from 0.1.0. */
@@ -81,6 +91,8 @@ joiner_respell_column(const JoinerSource *source, const JoinerColumn *column, No
 	}
 	if (spelling[0] == '\0')
 		return value;
+	foreach(cell, origins.constants)
+		mixed |= !survives_respelling(lfirst(cell), option, spelling);
 
 	function = find_respell_function();
 	if (mixed || !OidIsValid(function))
