@@ -80,6 +80,17 @@ SELECT joiner.json_rows(joiner.csv(data => E'day\n2021-02-30\n', types => 'day d
 SELECT pg_temp.read('2021-02-30', 'date', format => 'DD/MM/YYYY'), pg_temp.read('30 Feb 2021', 'date'),
 	pg_temp.read('2021-02-03 25:00', 'timestamp'), pg_temp.read('30022021', 'date');
 
+-- Nothing is made up for a zero or a missing digit, and no time is dropped.
+SELECT value, format, pg_temp.read(value, 'date', format => format)
+FROM (VALUES ('01/00/2024', 'DD/MM/YYYY'), ('0/2/2024', 'DD/MM/YYYY'), ('1/1/2000', 'DD/MM/YYYY'),
+	('10/01/2010', 'FMDD/FMMM/YYYY'), ('01/01/00', 'DD/MM/YY'), ('00 Feb 2024', 'DD Mon YYYY'),
+	('20240000', 'YYYYMMDD'), ('20240200', 'YYYYMMDD'), ('20000101', 'YYYYMMDD'),
+	('01/02/202', 'DD/MM/YYYY'), ('01/02/0202', 'DD/MM/YYYY'),
+	('20240201T103000', NULL), ('20240201T000000', NULL), ('2024-02-01 1030', NULL), ('today 1030', NULL),
+	('Thursday February 1 2024', NULL)) v(value, format);
+SELECT pg_temp.read('202401200900', 'timestamp', format => 'YYYYMMDDHH12MI'),
+	pg_temp.read('00.01.2024 10:00', 'timestamp', format => 'DD.MM.YYYY HH24:MI'), pg_temp.read('today 1030', 'timestamp');
+
 -- Money follows decimal_mark, not lc_monetary.
 SET lc_monetary = 'C';
 SELECT pg_temp.read('1.234', 'money', ','), pg_temp.read('$1.234,5', 'money', ','), pg_temp.read('$1,234.5', 'money', '.');

@@ -37,13 +37,32 @@ is_infinity(const char *value)
 	return pg_strcasecmp(value + (*value == '-' || *value == '+'), "infinity") == 0;
 }
 
+static bool
+names_month(const char *value)
+{
+	while (*value != '\0')
+	{
+		char word[TOKMAXLEN + 1] = {0};
+		int length = 0;
+		int month;
+
+		for (; isalpha((unsigned char) value[length]); length++)
+			if (length < TOKMAXLEN)
+				word[length] = (char) pg_ascii_tolower((unsigned char) value[length]);
+		if (length > 0 && DecodeSpecial(0, word, &month) == MONTH)
+			return true;
+		value += Max(length, 1);
+	}
+	return false;
+}
+
 /* 2 Jan 2024, or January 2, 2024. */
 static bool
 names_month_and_year(const char *value)
 {
 	const char *c = value + count_digits(value);
 
-	if (!isalpha((unsigned char) c[strspn(c, " -./")]))
+	if (!isalpha((unsigned char) c[strspn(c, " -./")]) || !names_month(c))
 		return false;
 	for (; *c != '\0'; c += Max(count_digits(c), 1))
 		if (count_digits(c) == 4)
@@ -69,6 +88,42 @@ length_before_time(const char *text, const char *time)
 }
 
 /*
+ * The server's parser takes a zero day or month for one that was left out, and makes it 1.  Written
+ * in the same format, the date then has a 1 where the value has a 0.
+ */
+static bool
+has_zero_field(const char *value, text *format, const char *iso)
+{
+	Datum moment;
+	const char *written;
+
+	if (strstr(iso, "-01") == NULL)
+		return false;
+
+	/* No format spells this time with a 1. */
+	moment = DirectFunctionCall3(
+		timestamp_in, CStringGetDatum(psprintf("%.*s 02:00", (int) strcspn(iso, "T "), iso)),
+		ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1));
+	written = TextDatumGetCString(DirectFunctionCall2Coll(timestamp_to_char, DEFAULT_COLLATION_OID,
+														  moment, PointerGetDatum(format)));
+	while ((value = strpbrk(value, DIGITS)) != NULL && (written = strpbrk(written, DIGITS)) != NULL)
+	{
+		int value_digits = count_digits(value);
+		int written_digits = count_digits(written);
+
+		/* Where the padding differs, only the last digits are sure to correspond. */
+		int compared = value_digits == written_digits ? value_digits : 1;
+
+		value += value_digits;
+		written += written_digits;
+		for (int i = 1; i <= compared; i++)
+			if (value[-i] == '0' && written[-i] == '1')
+				return true;
+	}
+	return false;
+}
+
+/*
  * One format serves both date and timestamp columns.  Where it has a time and the value has none,
  * its date part is used; in the reverse case the value's time is left to the server.
  */
@@ -80,6 +135,7 @@ apply_format(const char *value, const char *format)
 	int format_length = (int) strlen(format);
 	int value_length = (int) strlen(value);
 	char iso[MAXDATELEN + 1];
+	text *used_format;
 	Datum parsed;
 	Oid type;
 	int32 typmod;
@@ -98,14 +154,18 @@ apply_format(const char *value, const char *format)
 	else
 		value_time = NULL;
 
+	used_format = cstring_to_text_with_len(format, format_length);
+
 	/* Unlike to_date, the strict parser refuses text that the format leaves over. */
-	parsed = parse_datetime(cstring_to_text_with_len(value, value_length),
-							cstring_to_text_with_len(format, format_length), DEFAULT_COLLATION_OID,
-							true, &type, &typmod, &zone, NULL);
+	parsed = parse_datetime(cstring_to_text_with_len(value, value_length), used_format,
+							DEFAULT_COLLATION_OID, true, &type, &typmod, &zone, NULL);
 	JsonEncodeDateTime(iso, parsed, type, &zone);
-	if (strncmp(iso, "00", 2) == 0)
+	if (strncmp(iso, "00", 2) == 0 || (iso[0] == '0' && strstr(value, pnstrdup(iso, 4)) == NULL))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("the year has fewer digits than the format"));
+	if (has_zero_field(value, used_format, iso))
+		ereport(ERROR, errcode(ERRCODE_DATETIME_FIELD_OVERFLOW),
+				errmsg("the day or the month is zero"));
 	return value_time != NULL ? psprintf("%s %s", iso, value_time) : pstrdup(iso);
 }
 
@@ -138,13 +198,13 @@ joiner_respell_date(char *value, const char *format)
 {
 	char *respelled = joiner_respell_timestamp(value, format);
 
-	if (strlen(respelled) > ISO_DATE_LENGTH && strchr(respelled, ':') != NULL)
+	if (strlen(respelled) > ISO_DATE_LENGTH)
 	{
 		Timestamp moment =
 			DatumGetTimestamp(DirectFunctionCall3(timestamp_in, CStringGetDatum(respelled),
 												  ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
 
-		if (moment % USECS_PER_DAY != 0)
+		if (!TIMESTAMP_NOT_FINITE(moment) && moment % USECS_PER_DAY != 0)
 			ereport(ERROR, errcode(ERRCODE_ERROR_IN_ASSIGNMENT),
 					errmsg("type date would lose the time of day"));
 	}
