@@ -15,6 +15,15 @@ SELECT joiner.sql('d', 'indexed', 'left', 'g', pick => 'last', order_by => 't2.t
 SELECT joiner.sql('d', 'm', 'left', 'g', condition => 'id > 1 AND t1.t > 1', pick => 'last', order_by => 't2.t', columns => 'v');
 SELECT joiner.sql('d', 'SELECT generate_series(1, 9) AS t', asof => 't1.t > t2.t');
 
+-- A file or a volatile function is read once, wherever in t2 it is.
+SELECT joiner.create_view('over_file', joiner.csv(data => E'g,t\n1,2\n', types => 'g int, t int'));
+CREATE VIEW over_random AS SELECT t, random() FROM m;
+CREATE VIEW over_table AS TABLE m;
+SELECT source, joiner.sql('d', source, asof => 't1.t >= t2.t') ~ 'MATERIALIZED' AS once
+FROM unnest(ARRAY['over_file', 'over_random', 'TABLE over_random', 'SELECT m.t FROM over_file JOIN m USING (g)',
+	'over_table', 'SELECT t FROM m, generate_series(1, 2)']) source;
+DROP VIEW over_file, over_random, over_table;
+
 CREATE FOREIGN DATA WRAPPER unread;
 CREATE SERVER unread FOREIGN DATA WRAPPER unread;
 CREATE FOREIGN TABLE far (id int, g int) SERVER unread;

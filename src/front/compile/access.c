@@ -6,35 +6,51 @@
 
 #include "access/genam.h"
 #include "access/relation.h"
+#include "catalog/namespace.h"
 #include "catalog/pg_inherits.h"
 #include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
 #include "parser/parsetree.h"
 #include "rewrite/rewriteHandler.h"
+#include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "front/compile/access.h"
 
+/* What a query reads, also through views. */
+typedef struct Reads
+{
+	bool table;
+	bool stream; /* a file, or a volatile function */
+} Reads;
+
 static bool query_may_seek(Query *query, AttrNumber column);
 static bool relation_may_seek(Oid relid, AttrNumber column);
 static bool leads_an_index(Relation table, AttrNumber column);
-static bool reads_relation(Node *node, void *context);
+static Query *view_query(Oid relid);
+static bool find_reads(Node *node, void *context);
 
 bool
 joiner_is_stream(const JoinerSource *source)
 {
-	Node *query = (Node *) source->query;
+	Query *query = source->query != NULL ? source->query : view_query(source->relid);
+	Reads reads = {0};
 
-	return query != NULL && (!reads_relation(query, NULL) || contain_volatile_functions(query));
+	if (query == NULL)
+		return false;
+	find_reads((Node *) query, &reads);
+	return reads.stream || !reads.table;
 }
 
 bool
 joiner_may_seek(const JoinerSource *source, AttrNumber column)
 {
+	if (joiner_is_stream(source))
+		return false;
 	if (source->query == NULL)
 		return relation_may_seek(source->relid, column);
-	return !joiner_is_stream(source) && query_may_seek(source->query, column);
+	return query_may_seek(source->query, column);
 }
 
 /* The parser has traced a column to its relation, unless a UNION or an expression is in the way. */
@@ -42,10 +58,12 @@ static bool
 query_may_seek(Query *query, AttrNumber column)
 {
 	const TargetEntry *target = get_tle_by_resno(query->targetList, column);
+	Reads reads = {0};
 
 	if (OidIsValid(target->resorigtbl) && target->resorigcol > 0)
 		return relation_may_seek(target->resorigtbl, target->resorigcol);
-	return reads_relation((Node *) query, NULL);
+	find_reads((Node *) query, &reads);
+	return reads.table;
 }
 
 static bool
@@ -82,14 +100,51 @@ leads_an_index(Relation table, AttrNumber column)
 	return leads;
 }
 
-static bool
-reads_relation(Node *node, void *context)
+/* NULL for any other kind of relation. */
+static Query *
+view_query(Oid relid)
 {
+	Relation view;
+	Query *query;
+
+	if (get_rel_relkind(relid) != RELKIND_VIEW)
+		return NULL;
+	view = relation_open(relid, AccessShareLock);
+	query = copyObjectImpl(get_view_query(view));
+	relation_close(view, NoLock);
+	return query;
+}
+
+static bool
+find_reads(Node *node, void *context)
+{
+	Reads *reads = context;
+
 	if (node == NULL)
 		return false;
+	check_stack_depth();
+	CHECK_FOR_INTERRUPTS();
 	if (IsA(node, RangeTblEntry))
-		return ((RangeTblEntry *) node)->rtekind == RTE_RELATION;
+	{
+		const RangeTblEntry *entry = (RangeTblEntry *) node;
+		Query *view;
+
+		/* Before PostgreSQL 16 a view's query lists the view itself, outside its FROM. */
+		if (entry->rtekind != RTE_RELATION || !entry->inFromCl)
+			return false;
+		view = view_query(entry->relid);
+		reads->table |= view == NULL;
+		return find_reads((Node *) view, reads);
+	}
 	if (IsA(node, Query))
-		return query_tree_walker((Query *) node, reads_relation, context, QTW_EXAMINE_RTES_BEFORE);
-	return expression_tree_walker(node, reads_relation, context);
+	{
+		reads->stream |= contain_volatile_functions(node);
+		return query_tree_walker((Query *) node, find_reads, reads, QTW_EXAMINE_RTES_BEFORE);
+	}
+
+	/* Each of joiner's functions that returns rows reads a file, or a source that may be one. */
+	if (IsA(node, FuncExpr) && ((FuncExpr *) node)->funcretset)
+		reads->stream |=
+			get_func_namespace(((FuncExpr *) node)->funcid) == get_namespace_oid("joiner", true);
+	return expression_tree_walker(node, find_reads, reads);
 }
