@@ -96,6 +96,9 @@ SELECT t1, t2, batches(diff), result(diff) = result('TABLE wanted')
 FROM (VALUES ('far', 'many_later'), ('many', 'far_later'), ('far', 'far_later')) inputs (t1, t2), joiner.diff(t1, t2, 'a, b') diff;
 SELECT body(joiner.diff('SELECT * FROM before WHERE id < 3', joiner.csv(data => E'id,name\n1,same\n2,new\n', types => 'id int'), 'id'));
 
+-- Keys that the comparison tells apart stay apart.
+SELECT result(joiner.diff('SELECT 1::real k', 'SELECT 16777217 k UNION SELECT 16777216', 'k'));
+
 -- Bad arguments.
 SELECT joiner.diff('before', 'after', NULL); :state
 SELECT joiner.diff('before', 'after', ''); :state

@@ -10,6 +10,7 @@
 
 #include "access/htup_details.h"
 #include "nodes/nodeFuncs.h"
+#include "parser/parse_coerce.h"
 #include "utils/builtins.h"
 #include "utils/typcache.h"
 
@@ -42,6 +43,7 @@ static void compare_as_text_if_needed(const JoinSpec *spec, JoinerOperand *left,
 static bool needs_text(const JoinerColumn *left, const JoinerColumn *right);
 static List *common_columns(const JoinerInputScope *scope, List *keys);
 static void choose_outputs(Diff *diff, JoinerInputScope *scope);
+static Node *merge_key(JoinerInputScope *scope, const JoinerColumnPair *key);
 static char *claim_name(List **taken, const char *name, const char *prefix, const char *suffix);
 static char *write_comparison(const Diff *diff);
 static char *write_changed_names(const Diff *diff);
@@ -156,8 +158,7 @@ choose_outputs(Diff *diff, JoinerInputScope *scope)
 	{
 		const JoinerColumnPair *key = lfirst(cell);
 
-		outputs =
-			lappend(outputs, joiner_make_output(key->left->sql_name, joiner_merge_key(scope, key)));
+		outputs = lappend(outputs, joiner_make_output(key->left->sql_name, merge_key(scope, key)));
 	}
 	taken = joiner_output_names(outputs);
 	diff->change = claim_name(&taken, "change", "", "_");
@@ -182,6 +183,31 @@ choose_outputs(Diff *diff, JoinerInputScope *scope)
 	}
 	diff->join.outputs = outputs;
 	diff->names = joiner_output_names(outputs);
+}
+
+/* The columns' common type can make one key of two: real and integer are compared as float8. */
+static Node *
+merge_key(JoinerInputScope *scope, const JoinerColumnPair *key)
+{
+	CoalesceExpr *either = castNode(CoalesceExpr, joiner_merge_key(scope, key));
+	const OpExpr *equality =
+		joiner_as_equality(joiner_compare_columns(scope, NIL, key->left, key->right));
+	Oid type;
+	ListCell *cell;
+
+	if (equality == NULL || key->left->column->type == key->right->column->type ||
+		needs_text(key->left->column, key->right->column))
+		return (Node *) either;
+	type = select_common_type(scope->pstate, equality->args, NULL, NULL);
+	if (!OidIsValid(type) || type == either->coalescetype)
+		return (Node *) either;
+
+	either->coalescetype = type;
+	either->args = NIL;
+	foreach(cell, equality->args)
+		either->args =
+			lappend(either->args, coerce_to_common_type(scope->pstate, lfirst(cell), type, "keys"));
+	return (Node *) either;
 }
 
 /* The name, with the prefix and suffix added as often as it takes to make it a new one. */
