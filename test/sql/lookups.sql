@@ -128,4 +128,8 @@ SELECT arguments, refusal(arguments) FROM jsonb_array_elements('[
 	{"defaults": {"v": "x"}, "type": "inner"}, {"defaults": {"v": "x"}, "type": "right"}, {"defaults": [1]},
 	{"defaults": {"vv": "x"}}, {"defaults": {"t": 1}}, {"defaults": {"t1_t": 1}}, {"defaults": {"side": "x"}, "indicator": "side"},
 	{"defaults": {"v": "x", "V": "y"}}, {"defaults": {"id": "x"}}, {"defaults": {"v": "far too long"}}]') arguments;
+
+-- The elements of a default's array are read as their own type.
+SELECT * FROM joiner.join('SELECT 1 k', 'SELECT 2 k, NULL::int[] i, NULL::jsonb[] j, NULL::text[] t', 'left', 'k',
+	defaults => '{"i": [[1, 2], [3, null]], "j": ["1", true, [2], null], "t": ["a\"\\", "NULL"]}') t(i int[], j jsonb[], t text[]);
 :finish

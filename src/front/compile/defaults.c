@@ -4,17 +4,13 @@
  */
 #include "postgres.h"
 
-#include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
-#include "utils/lsyscache.h"
 
 #include "front/compile/defaults.h"
 #include "front/compile/json.h"
 #include "front/compile/nodes.h"
 #include "front/compile/parse.h"
 #include "front/compile/reads.h"
-
-static char *literal_for(JsonbValue *value, Oid type);
 
 void
 joiner_check_defaults(const JoinSpec *spec)
@@ -54,17 +50,7 @@ joiner_set_default(const JoinSpec *spec, JoinerOutput *output, const char *key)
 
 	joiner_begin_text(&input, "defaults", key);
 	output->default_value =
-		(Node *) joiner_make_constant(literal_for(value, exprType(output->value)),
+		(Node *) joiner_make_constant(joiner_json_typed_literal(value, exprType(output->value)),
 									  exprType(output->value), exprTypmod(output->value));
 	joiner_end_text(&input);
-}
-
-static char *
-literal_for(JsonbValue *value, Oid type)
-{
-	Oid base_type = getBaseType(type);
-
-	if (base_type == JSONOID || base_type == JSONBOID)
-		return joiner_json_text(value);
-	return type_is_array(base_type) ? joiner_json_array_literal(value) : joiner_json_literal(value);
 }

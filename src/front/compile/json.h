@@ -16,4 +16,7 @@ extern char *joiner_json_literal(JsonbValue *value);
 /* The same, but an array as SQL spells one. */
 extern char *joiner_json_array_literal(JsonbValue *value);
 
+/* For a known type: JSON stays JSON, also as an element, and arrays may be nested. */
+extern char *joiner_json_typed_literal(JsonbValue *value, Oid type);
+
 #endif /* JOINER_JSON_H */
