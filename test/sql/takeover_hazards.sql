@@ -122,6 +122,7 @@ FROM unnest(ARRAY['SELECT FROM wanted w JOIN computed USING (id) WHERE %s AND 10
                   'SELECT count(*) FROM wanted w JOIN (SELECT id, coalesce(10 / b, 0) AS c FROM second_half) s USING (id)
                    WHERE %s AND c > 5 GROUP BY ROLLUP (g)']) AS template, format(template, :'few') AS query;
 SELECT caches('SELECT FROM wanted w JOIN second_half USING (id) WHERE 10 / b > 5 AND ' || :'few');
+SELECT caches('SELECT FROM wanted w JOIN second_half USING (id) WHERE (b = 1 OR EXISTS (SELECT FROM asks WHERE asks.v = b)) AND ' || :'few');
 
 -- Or a join's clause, which the predicate of a bitmap's index implies.
 CREATE TABLE mostly AS SELECT id, id % 50 AS a, id % 10 AS b FROM computed;

@@ -127,37 +127,54 @@ lift_clauses(const Scan *scan, int *nlookups)
 	return list_concat(indexed, others);
 }
 
-/* Spells a clause of the table's scan, or else one of the planner's, so that the two compare. */
-static Node *
-in_common_form(Node *node, const JoinerScannedTable *scanned)
+static Var *
+plain_column(const Var *var)
 {
-	const Var *var = (Var *) node;
+	return makeVar(INNER_VAR, var->varattno, var->vartype, var->vartypmod, var->varcollid, 0);
+}
 
-	if (node != NULL && IsA(node, PlaceHolderVar))
-		return in_common_form((Node *) castNode(PlaceHolderVar, node)->phexpr, scanned);
-	if (node == NULL || !IsA(node, Var))
-		return expression_tree_mutator(node, in_common_form,
-									   unconstify(JoinerScannedTable *, scanned));
-	if (scanned != NULL && (var = joiner_table_column(scanned, &var->xpr)) == NULL)
-		return node;
-	return (Node *) makeVar(INNER_VAR, var->varattno, var->vartype, var->vartypmod, var->varcollid,
-							0);
+/* This and the next spell a clause of the scan and one of the planner's, so that they compare. */
+static Node *
+respell_scanned(Node *node, JoinerScannedTable *table)
+{
+	const Var *column =
+		node != NULL && IsA(node, Var) ? joiner_table_column(table, (Expr *) node) : NULL;
+
+	return column != NULL ? (Node *) plain_column(column)
+						  : expression_tree_mutator(node, respell_scanned, table);
+}
+
+static Node *
+respell_planned(Node *node, JoinerScannedTable *table)
+{
+	ListCell *cell;
+
+	if (node == NULL || IsA(node, Var))
+		return node != NULL ? (Node *) plain_column((Var *) node) : NULL;
+	if (IsA(node, PlaceHolderVar))
+		return respell_planned((Node *) castNode(PlaceHolderVar, node)->phexpr, table);
+
+	/* The finished plan has dropped the alternative that it did not choose. */
+	foreach(cell, IsA(node, AlternativeSubPlan) ? ((AlternativeSubPlan *) node)->subplans : NIL)
+		if (list_nth(table->statement->subplans, lfirst_node(SubPlan, cell)->plan_id - 1) != NULL)
+			return respell_planned(lfirst(cell), table);
+	return expression_tree_mutator(node, respell_planned, table);
 }
 
 /* A copy of the relation with the restrictions that stay; NULL if the others cannot be lifted. */
 static RelOptInfo *
-lift_restrictions(const JoinerPlanning *planning, const JoinerScannedTable *table)
+lift_restrictions(const JoinerPlanning *planning, JoinerScannedTable *table)
 {
 	RelOptInfo *rel = memcpy(palloc(sizeof(RelOptInfo)), table->rel, sizeof(RelOptInfo));
 	int nlookups;
-	List *lifted = (List *) in_common_form((Node *) lift_clauses(table->scan, &nlookups), table);
+	List *lifted = (List *) respell_scanned((Node *) lift_clauses(table->scan, &nlookups), table);
 	ListCell *cell;
 
 	rel->baserestrictinfo = NIL;
 	foreach(cell, table->rel->baserestrictinfo)
 	{
 		RestrictInfo *restriction = lfirst_node(RestrictInfo, cell);
-		Node *clause = in_common_form((Node *) restriction->clause, NULL);
+		Node *clause = respell_planned((Node *) restriction->clause, table);
 
 		/* Its gate, above the loop or above the scan, is not ours to test. */
 		if (restriction->pseudoconstant)
@@ -211,7 +228,7 @@ filter_microseconds(const PlannerInfo *root, const RelOptInfo *rel)
 }
 
 static bool
-plan_inner_table(const JoinerPlace *place, const Lookup *lookup, const JoinerColumnMap *map,
+plan_inner_table(const JoinerPlace *place, Lookup *lookup, const JoinerColumnMap *map,
 				 JoinerPlan *plan)
 {
 	JoinerInputPlan *inner = &plan->inputs[JOINER_MASTER];
