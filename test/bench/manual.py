@@ -77,6 +77,12 @@ EXCERPTS = {
         ("equality", "cancel", "equality"),
         ("point in range", "cancel", "point in range"),
     ),
+    "large_cancel": excerpt(
+        "2M rows, 20M rows",
+        ("a group for each row", "cancel", "a group for each row"),
+        ("a spilled `OR`", "cancel", "an `OR` in turns"),
+        ("a cache shared with a worker", "cancel", "a cache that a worker helps to index"),
+    ),
 }
 
 
