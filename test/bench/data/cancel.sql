@@ -7,3 +7,4 @@ SELECT n * 100000 AS id, draw(1000000000) AS key, draw(1000000000) AS other FROM
 ALTER TABLE large ADD PRIMARY KEY (id);
 CREATE TABLE huge AS
 SELECT generate_series(1, 20000000) AS id, draw(1000000000) AS key, draw(1000000000) AS other;
+ALTER TABLE huge ADD PRIMARY KEY (id);
