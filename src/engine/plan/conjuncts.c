@@ -91,9 +91,12 @@ null_safe_comparison(Expr *clause)
 static bool
 hash_ignores_collation(Oid type, Oid collation)
 {
-	Oid element = get_base_element_type(type);
+	Oid element;
 
-	return OidIsValid(collation) && getBaseType(OidIsValid(element) ? element : type) == NAMEOID &&
+	if (!OidIsValid(collation))
+		return false;
+	element = get_base_element_type(type);
+	return getBaseType(OidIsValid(element) ? element : type) == NAMEOID &&
 		   !get_collation_isdeterministic(collation);
 }
 

@@ -9,6 +9,7 @@
 #include "parser/parsetree.h"
 
 #include "compat.h"
+#include "engine/batch/operators.h"
 #include "engine/executor/budget.h"
 #include "engine/plan/conjuncts.h"
 #include "engine/plan/searches.h"
@@ -150,10 +151,8 @@ detail_key_columns(const JoinerPlan *plan)
 
 	for (int i = 0; i < plan->nhashed; i++)
 	{
-		Expr *key = linitial(list_nth_node(OpExpr, plan->condition, i)->args);
+		Expr *key = joiner_strip_relabel(linitial(list_nth_node(OpExpr, plan->condition, i)->args));
 
-		while (IsA(key, RelabelType))
-			key = ((RelabelType *) key)->arg;
 		if (!IsA(key, Var))
 			return NIL;
 		columns = lappend_int(columns, ((Var *) key)->varattno - 1);

@@ -35,7 +35,6 @@
 /* Rewrites a loop's expressions so that INNER_VAR means a column of the table that it looks up. */
 typedef struct Lookup
 {
-	const PlannedStmt *statement;
 	const NestLoop *loop;
 	const Plan *subquery; /* the SubqueryScan that leaves some of the scan's columns out, or NULL */
 	JoinerScannedTable table;
@@ -71,7 +70,7 @@ as_table_column(Lookup *lookup, const Expr *scanned)
 static bool
 reads_loop_parameter(const Lookup *lookup, const SubPlan *subplan)
 {
-	const Plan *plan = list_nth(lookup->statement->subplans, subplan->plan_id - 1);
+	const Plan *plan = list_nth(lookup->table.statement->subplans, subplan->plan_id - 1);
 	ListCell *cell;
 
 	foreach(cell, lookup->loop->nestParams)
@@ -378,7 +377,7 @@ joiner_take_over_loop(const JoinerPlace *place, NestLoop *loop)
 	List *exprs = list_make3(loop->join.joinqual, loop->join.plan.qual, loop->join.plan.targetlist);
 	JoinerLoopPlan details = {.looks_up = loop->nestParams != NIL};
 	JoinerColumnMap map = {JOINER_DETAIL};
-	Lookup lookup = {place->planning->statement, loop, subquery};
+	Lookup lookup = {loop, subquery};
 	JoinerPlan plan;
 	CustomScan *node;
 	List *targets;

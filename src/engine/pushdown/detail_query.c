@@ -408,8 +408,7 @@ query_of_subquery(Inputs *inputs, List *exprs)
 	Query *query = query_of_entry(inputs, entry, exprs);
 	const Query *parse = rel->subroot->parse;
 
-	/* These only follow from another table's policies, and a subquery that is pulled up loses them.
-	 */
+	/* These only follow from another table's policies, and pulling a subquery up loses them. */
 	query->jointree->quals =
 		(Node *) make_ands_explicit(lappend(entry->securityQuals, query->jointree->quals));
 	entry->securityQuals = NIL;
