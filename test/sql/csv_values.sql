@@ -91,6 +91,14 @@ FROM (VALUES ('01/00/2024', 'DD/MM/YYYY'), ('0/2/2024', 'DD/MM/YYYY'), ('1/1/200
 SELECT pg_temp.read('202401200900', 'timestamp', format => 'YYYYMMDDHH12MI'),
 	pg_temp.read('00.01.2024 10:00', 'timestamp', format => 'DD.MM.YYYY HH24:MI'), pg_temp.read('today 1030', 'timestamp');
 
+-- Without separators, a missing digit could belong to any field.  Spaces or FM show where the fields end.
+SELECT value, format, pg_temp.read(value, 'date', format => format)
+FROM (VALUES ('240131', 'YYYYMMDD'), ('2020115', 'YYYYMMDD'), ('2020115 00:00', 'YYYYMMDD HH24:MI'),
+	('0110202', 'DDMMYYYY'), ('10124', 'ddmmyy'), ('50111', 'YYMMDD'), ('240131', 'YYMMDD'),
+	('20241', 'YYYYMM'), ('2024015', 'YYYYMMFMDD'), ('2020 01 01', 'YYYYMMDD'), ('202410 1', 'YYYYMMDD'),
+	('10 01 2021', 'DDMMYYYY'), ('Thu 2024 02 01', NULL), ('Thu 01 02 2024', NULL)) v(value, format);
+SELECT joiner.json_rows(joiner.csv(data => E'day\n240131\n', types => 'day date', date_format => 'YYYYMMDD'));
+
 -- Money follows decimal_mark, not lc_monetary.
 SET lc_monetary = 'C';
 SELECT pg_temp.read('1.234', 'money', ','), pg_temp.read('$1.234,5', 'money', ','), pg_temp.read('$1,234.5', 'money', '.');

@@ -37,19 +37,20 @@ is_infinity(const char *value)
 	return pg_strcasecmp(value + (*value == '-' || *value == '+'), "infinity") == 0;
 }
 
+/* "kind" is MONTH or DOW. */
 static bool
-names_month(const char *value)
+has_name(const char *value, int kind)
 {
 	while (*value != '\0')
 	{
 		char word[TOKMAXLEN + 1] = {0};
 		int length = 0;
-		int month;
+		int number;
 
 		for (; isalpha((unsigned char) value[length]); length++)
 			if (length < TOKMAXLEN)
 				word[length] = (char) pg_ascii_tolower((unsigned char) value[length]);
-		if (length > 0 && DecodeSpecial(0, word, &month) == MONTH)
+		if (length > 0 && DecodeSpecial(0, word, &number) == kind)
 			return true;
 		value += Max(length, 1);
 	}
@@ -62,7 +63,7 @@ names_month_and_year(const char *value)
 {
 	const char *c = value + count_digits(value);
 
-	if (!isalpha((unsigned char) c[strspn(c, " -./")]) || !names_month(c))
+	if (!isalpha((unsigned char) c[strspn(c, " -./")]) || !has_name(c, MONTH))
 		return false;
 	for (; *c != '\0'; c += Max(count_digits(c), 1))
 		if (count_digits(c) == 4)
@@ -70,12 +71,20 @@ names_month_and_year(const char *value)
 	return false;
 }
 
+/* Thu 2024 02 01. */
+static bool
+has_year_after_weekday(const char *value)
+{
+	return count_digits(value + strcspn(value, DIGITS)) == 4 && has_name(value, DOW);
+}
+
 static bool
 has_one_reading(const char *value)
 {
 	int ndigits = count_digits(value);
 
-	return ndigits == 4 || ndigits == 8 || names_month_and_year(value) || is_infinity(value);
+	return ndigits == 4 || ndigits == 8 || names_month_and_year(value) ||
+		   has_year_after_weekday(value) || is_infinity(value);
 }
 
 /* The length of "text" before the time that starts at "time". */
@@ -114,6 +123,9 @@ has_zero_field(const char *value, text *format, const char *iso)
 		/* Where the padding differs, only the last digits are sure to correspond. */
 		int compared = value_digits == written_digits ? value_digits : 1;
 
+		/* The parser allows spaces between fields that the format runs together. */
+		if (written_digits > value_digits + 1)
+			return false;
 		value += value_digits;
 		written += written_digits;
 		for (int i = 1; i <= compared; i++)
@@ -121,6 +133,21 @@ has_zero_field(const char *value, text *format, const char *iso)
 				return true;
 	}
 	return false;
+}
+
+/*
+ * The server's parser lets the last field of YYYYMMDD or DDMMYY be short.  The missing digit may
+ * belong to any field, so the others could be cut in the wrong places.
+ */
+static bool
+lacks_digits(const char *value, int length, const char *format)
+{
+	int width = (int) strspn(format, "YMDymd");
+	int ndigits = count_digits(value);
+
+	if ((width != 6 && width != 8) || (int) strcspn(format, "Dd") >= width)
+		return false;
+	return ndigits == width - 1 || (ndigits < width && ndigits == length);
 }
 
 /*
@@ -154,6 +181,9 @@ apply_format(const char *value, const char *format)
 	else
 		value_time = NULL;
 
+	if (lacks_digits(value, value_length, format))
+		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
+				errmsg("the date has fewer digits than the format"));
 	used_format = cstring_to_text_with_len(format, format_length);
 
 	/* Unlike to_date, the strict parser refuses text that the format leaves over. */
