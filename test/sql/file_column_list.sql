@@ -52,6 +52,10 @@ SELECT * FROM joiner.rows($$SELECT d FROM first UNION ALL SELECT '03/04/2024'$$)
 SELECT * FROM joiner.join('ids', :'file', 'left', 'id', columns => 't2.a AS a, d',
 	defaults => '{"a": 0, "d": "2000-03-04"}') t(a numeric, d date) ORDER BY a;
 
+-- With the type in "types", the file's values and the default are each read in their own spelling.
+SELECT * FROM joiner.join('ids', joiner.csv(data => E'id;a\n1;1.234\n', types => 'a numeric', decimal_mark => ','),
+	'left', 'id', columns => 't2.a AS a', defaults => '{"a": 1.125}') t(a numeric) ORDER BY a;
+
 DROP VIEW first, file;
 DROP TABLE ids;
 DROP DOMAIN day;
