@@ -98,6 +98,8 @@ SELECT body(joiner.diff('SELECT * FROM before WHERE id < 3', joiner.csv(data => 
 
 -- Keys that the comparison tells apart stay apart.
 SELECT result(joiner.diff('SELECT 1::real k', 'SELECT 16777217 k UNION SELECT 16777216', 'k'));
+SELECT length(k), change FROM joiner.rows(joiner.diff($$SELECT 'a'::name k$$, $$SELECT repeat('x', n) k FROM generate_series(64, 65) n$$, 'k'))
+	t(k text, change text) ORDER BY 1;
 
 -- Bad arguments.
 SELECT joiner.diff('before', 'after', NULL); :state

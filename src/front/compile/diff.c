@@ -9,6 +9,7 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
+#include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
 #include "parser/parse_coerce.h"
 #include "utils/builtins.h"
@@ -199,6 +200,10 @@ merge_key(JoinerInputScope *scope, const JoinerColumnPair *key)
 		needs_text(key->left->column, key->right->column))
 		return (Node *) either;
 	type = select_common_type(scope->pstate, equality->args, NULL, NULL);
+
+	/* A cast to name would cut a long text. */
+	if (type == NAMEOID)
+		type = TEXTOID;
 	if (!OidIsValid(type) || type == either->coalescetype)
 		return (Node *) either;
 
