@@ -161,6 +161,15 @@ SELECT split_part(ask('SELECT ARRAY(SELECT f.id FROM facts f WHERE v > 0 AND f.k
 RESET enable_bitmapscan;
 RESET enable_seqscan;
 
+-- An index that leaves the same few rows each time tells how little there is to cache.
+CREATE TABLE history AS SELECT n AS id, n * 13 % 3000 AS t FROM generate_series(1, 60000) n;
+CREATE INDEX ON history (id);
+ANALYZE history;
+SET work_mem = '256kB';
+\set latest 'SELECT (SELECT t FROM history h WHERE id <= 2000 AND h.t <= a.t ORDER BY t DESC LIMIT 1) FROM asks a'
+SELECT ask(:'latest'), (n -> 'Rows Looped')::int < 20 AS cached_soon FROM cached_scans(:'latest') n;
+RESET work_mem;
+
 EXPLAIN (COSTS OFF)
 SELECT (SELECT f.id FROM facts f WHERE f.k = a.k AND f.t <= a.t ORDER BY f.t DESC LIMIT 1) FROM asks a;
 :finish

@@ -156,6 +156,10 @@ ALTER TABLE archive ATTACH PARTITION day_1 DEFAULT;
 FETCH counted;
 ROLLBACK;
 
+-- Any write during the statement may be such a change.
+CREATE FUNCTION writes() RETURNS boolean LANGUAGE plpgsql AS $$BEGIN DELETE FROM day_3 WHERE id = 1; PERFORM; RETURN true; END$$;
+SELECT node(format('SELECT CASE WHEN writes() THEN (SELECT count FROM (%s) s) END', :'counted')) ->> 'Decision';
+
 -- Pruning shields a clause too.
 SET enable_memoize = off;
 SELECT caches(format('SELECT FROM wanted w JOIN loads USING (id) WHERE %s AND %s', filter, :'few'))

@@ -51,6 +51,8 @@ static const char *const decisions[] = {
 	[JOINER_REASON_NOTHING_TO_SEARCH] = "kept the loop, since a cache would not search as well",
 	[JOINER_REASON_INNER_TOO_LARGE] = "kept the loop, since the inner input does not fit in memory",
 	[JOINER_REASON_SERIALIZABLE] = "kept the loop, since the transaction is serializable",
+	[JOINER_REASON_PARTITIONS_MAY_DIFFER] =
+		"kept the loop, since the transaction may have changed a partition",
 	[JOINER_REASON_SIDE_EFFECTS] = "kept the loop, since it has side effects",
 	[JOINER_REASON_OPERAND_MAY_FAIL] = "kept the loop, since an operand may fail for some rows",
 	[JOINER_REASON_LOOP_WAS_DEAR] = "left the loop, which had cost as much as caching",

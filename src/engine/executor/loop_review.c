@@ -306,10 +306,11 @@ become_cached_join(JoinerState *state, JoinerReason reason, bool must_fit)
 		keep_looping(state, JOINER_REASON_SIDE_EFFECTS);
 	else if (may_pass_first_match(&searched))
 		keep_looping(state, JOINER_REASON_OPERAND_MAY_FAIL);
-	else if (!is_worth_searching(state, &searched) ||
-			 (joiner_plan_looks_up(&searched) && state->inner_table == NULL &&
-			  joiner_partitions_may_have_changed(state->scan.ss.ps.state)))
+	else if (!is_worth_searching(state, &searched))
 		keep_looping(state, JOINER_REASON_NOTHING_TO_SEARCH);
+	else if (joiner_plan_looks_up(&searched) && state->inner_table == NULL &&
+			 joiner_partitions_may_have_changed(state->scan.ss.ps.state))
+		keep_looping(state, JOINER_REASON_PARTITIONS_MAY_DIFFER);
 	else
 		leave_loop(state, reason, must_fit);
 }

@@ -61,6 +61,7 @@ pass_subquery(Archive *archive, JoinerSubqueryPlan *subquery)
 	PASS_LIST(subquery->resets);
 	PASS_NUMBER(subquery->sharers);
 	PASS_NUMBER(subquery->uses_index);
+	PASS_NUMBER(subquery->index_is_fixed);
 	PASS_NUMBER(subquery->may_stop);
 	PASS_LIST(subquery->order);
 	PASS_NUMBER(subquery->limit);

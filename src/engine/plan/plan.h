@@ -52,7 +52,9 @@ typedef struct JoinerSubqueryPlan
 	List *resets;	 /* the numbers of the parameters that those rows depend on */
 	int sharers;	 /* of one memory budget, such as a table's partitions */
 	bool uses_index; /* the child does, and so reads only a few rows */
-	bool may_stop;	 /* its parent may not ask for all the rows */
+	bool
+		index_is_fixed; /* and these are always the same, with all the rows of "whole" among them */
+	bool may_stop;		/* its parent may not ask for all the rows */
 
 	List *order; /* what joiner_store_order makes */
 	int limit;	 /* no more rows are wanted, if it is not 0 */

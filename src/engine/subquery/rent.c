@@ -59,6 +59,7 @@ joiner_rent_forget(JoinerRent *rent)
 	rent->page_work = 0;
 	rent->rows_before = count_rows(rent);
 	rent->whole_rows = -1;
+	rent->most_rows = INFINITY;
 	rent->review_at = JOINER_NS_SET_UP;
 }
 
@@ -83,9 +84,14 @@ joiner_rent_next(JoinerRent *rent)
 	TupleTableSlot *slot = ExecProcNode(rent->child);
 
 	rent->page_work += (double) (joiner_buffer_work(JOINER_NS_FIND_PAGE) - before);
-	if (!rent->plan->subquery.uses_index &&
-		(TupIsNull(slot) || (rent->child != rent->scan && IsA(rent->child, SortState))))
+	if (!TupIsNull(slot) && (rent->child == rent->scan || !IsA(rent->child, SortState)))
+		return slot;
+
+	/* The scan has run to its end. */
+	if (!rent->plan->subquery.uses_index)
 		rent->whole_rows = count_rows(rent) - rent->rows_at_start;
+	else if (rent->plan->subquery.index_is_fixed)
+		rent->most_rows = count_rows(rent) - rent->rows_at_start;
 	return slot;
 }
 
@@ -152,6 +158,7 @@ joiner_rent_review(JoinerRent *rent, JoinerReason *reason)
 		return keep_renting(rent, reason, JOINER_REASON_SERIALIZABLE);
 
 	price = JOINER_NS_SET_UP + price_of_reading(rent, whole, &rows);
+	rows = fmin(rows, rent->most_rows);
 	fits = rows * joiner_subquery_row_bytes(rent->plan, whole->plan_width) * subquery->sharers <=
 		   (double) joiner_budget().cache;
 	may_spill =

@@ -22,6 +22,7 @@ typedef struct JoinerRent
 	double rows_before; /* that the scan had looked at by then */
 	double rows_at_start;
 	double whole_rows; /* that it looked at when it last ran to its end; else -1 */
+	double most_rows;  /* that a cache would get, if an index has shown that; else infinite */
 	double review_at;
 } JoinerRent;
 

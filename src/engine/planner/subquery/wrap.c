@@ -187,6 +187,8 @@ describe(const JoinerWrapping *wrapping, Attributes *attributes)
 					 .may_stop = joiner_may_stop_or_peek(wrapping->demand) ||
 								 wrapping->choice.order != NIL}};
 
+	plan.subquery.index_is_fixed =
+		plan.subquery.uses_index && scan->nlookups == 0 && scan->lookups_are_computed;
 	plan.inputs[JOINER_MASTER].first_attribute = list_length(attributes->parameters);
 	plan.inputs[JOINER_MASTER].positions = joiner_first_positions(list_length(attributes->columns));
 	return plan;
