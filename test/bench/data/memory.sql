@@ -15,8 +15,6 @@ CREATE TABLE devices AS SELECT scatter(n) AS key, n AS value FROM numbers(200000
 CREATE TABLE readings AS SELECT scatter(n) AS key FROM numbers(4000000);
 
 -- As in cancel.sql.
-CREATE TABLE large AS SELECT n AS id, draw(1000000000) AS key, draw(1000000000) AS other FROM numbers(2000000);
-ALTER TABLE large ADD PRIMARY KEY (id);
 CREATE TABLE huge AS SELECT n AS id, draw(1000000000) AS key, draw(1000000000) AS other FROM numbers(20000000);
 ALTER TABLE huge ADD PRIMARY KEY (id);
 CREATE TABLE small AS SELECT n * 100000 AS id, draw(1000000000) AS key, draw(1000000000) AS other FROM numbers(4);

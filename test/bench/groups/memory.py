@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from contenders import Query, Sample, joiner
-from jobs import ANALYZE, JOBS, ROWS, Job, check_signs
+from jobs import ANALYZE, JOBS, Job, check_signs
 from model import CaseError, Options, Row, Table, format_number, format_time
 
 MEGABYTE = 2**20
@@ -83,14 +83,12 @@ class Watched:
     job: Job
 
     def measure(self, options: Options) -> Row:
-        table = "huge" if self.name in TEN_TIMES else "large"
-        query = self.job.query(table)
+        query = self.job.query("huge")
         query.under(options.settings).investigate(options)
         growth, sample = watch(query, options, f"{ANALYZE} ")
         check_signs(sample, self.job.signs)
-        work_mem = self.job.work_mem(table) * self.job.budgets
-        row = Row(self.title, {"rows": f"{ROWS[table]:,}"})
-        return judged(row, sample.seconds, growth, work_mem)
+        work_mem = self.job.work_mem("huge") * self.job.budgets
+        return judged(Row(self.title), sample.seconds, growth, work_mem)
 
 
 @dataclass
@@ -179,12 +177,9 @@ STREAMS = [
     Constant("file", "a 2 GB CSV file as the detail", (200_000, 21_500_000), csv_file),
 ]
 
-# These keep something for each key or file, also when they spill.
-TEN_TIMES = ("spilled_groups", "stash", "local_keys")
-
 TABLES = [
     Table("A master ten times as large", BUDGETS),
-    Table("Further phases", [Watched(job.name, job.title, job) for job in JOBS]),
+    Table("Further phases, with 20M rows", [Watched(job.name, job.title, job) for job in JOBS]),
     Table("The cache", [AgainstHashJoin("per_row", "2M bigint keys, each with an integer")]),
     Table("Streams", STREAMS),
 ]
