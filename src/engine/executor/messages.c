@@ -71,11 +71,10 @@ joiner_report_second_match(const JoinerRowNames *names, JoinerSide side, JoinerB
 {
 	const char *other = input_name(names, joiner_other_side(side));
 
-	ereport(
-		ERROR, errcode(ERRCODE_CARDINALITY_VIOLATION),
-		errmsg("a row of %s matches more than one row of %s", input_name(names, side), other),
-		errdetail("The row has %s.", describe_row(names, side, batch, row)),
-		errhint("Remove the duplicates from %s, join on more keys, or change \"expect\".", other));
+	ereport(ERROR, errcode(ERRCODE_CARDINALITY_VIOLATION),
+			errmsg("a row of %s matches more than one row of %s", input_name(names, side), other),
+			errdetail("The row has %s.", describe_row(names, side, batch, row)),
+			errhint("Remove the duplicates from %s, or join on more keys.", other));
 }
 
 void
