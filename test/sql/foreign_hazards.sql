@@ -29,6 +29,8 @@ SELECT (SELECT count(*) FROM m JOIN f USING (id) WHERE CASE WHEN f.tenant::text 
 FROM generate_series(0, 1) AS o;
 SELECT (SELECT count(*) FROM m JOIN f USING (id) WHERE CASE WHEN f.tenant::text = current_user THEN 1 / coalesce(o, divisor) > 0 ELSE true END)
 FROM generate_series(0, 1) AS o;
+SELECT (SELECT count(*) FROM m JOIN f USING (id) WHERE CASE WHEN f.tenant::text = current_user THEN 1 / (divisor + o IS DISTINCT FROM NULL)::int > 0 ELSE true END)
+FROM unnest('{1, NULL}'::int[]) AS o;
 
 -- A direct argument is computed for the total too, whose NULL no row has.
 CREATE TABLE g AS SELECT id, id % 3 AS tenant FROM r WHERE id <= 3000;

@@ -111,4 +111,8 @@ SELECT shown(:'pairs' || 1, 'Rows Looped'), shown(:'pairs' || '20 LIMIT 30', 'Sw
 -- It stays a join when it is scanned again.
 SELECT crosses(format('SELECT * FROM generate_series(1, 5) n, LATERAL (SELECT count(*) + n FROM (%s ORDER BY 2) s) t', :'pairs' || 20),
                'skipped loop');
+
+-- Its inner input is then cached, as the loop's Material would have done.
+SELECT node(format('SELECT (SELECT sum(c) FROM (SELECT sum(y + n) AS c FROM (%s OFFSET 0) s (x, y) GROUP BY x) g) FROM generate_series(1, 20) n', :'pairs' || 5))
+       @? 'strict $.** ? (@."Relation Name" == "b" && @."Actual Loops" <= 3)';
 :finish

@@ -63,6 +63,16 @@ FROM unnest(ARRAY['SELECT (SELECT sum(f.id) FROM facts f WHERE %s) FROM asks a, 
                   'SELECT a.id, f.id FROM asks a CROSS JOIN generate_series(1, 3) JOIN facts f ON %s']) AS query;
 DROP INDEX shielded;
 
+-- Only the first group's rows get as far as the InitPlan, which fails for the second.
+CREATE TABLE windows AS SELECT n % 2 AS grp, CASE WHEN n % 2 = 0 THEN n ELSE 1000000 END AS low, n + 3 AS high FROM generate_series(1, 400) AS n;
+CREATE TABLE points AS SELECT generate_series(1, 2000) AS x;
+ANALYZE windows, points;
+\set spanned 'SELECT count(x) FROM windows LEFT JOIN points ON x > low AND x < greatest(high, (SELECT 100 / (1 - o))) WHERE grp = o'
+SELECT caches(format('SELECT (%s) FROM generate_series(0, 1) AS o', :'spanned'));
+SET joiner.mode = force;
+SELECT caches(format('SELECT (%s) FROM generate_series(0, 1) AS o', :'spanned'));
+RESET joiner.mode;
+
 -- No row gets as far as an InitPlan that fails.
 SELECT caches(query)
 FROM unnest(ARRAY['SELECT (SELECT count(*) FROM facts f WHERE f.k = a.id + 1000 AND f.v = coalesce(nullif(a.id, 400), (TABLE many))) FROM asks a',

@@ -422,8 +422,7 @@ joiner_review_loop(JoinerState *state)
 	MemoryContext caller = MemoryContextSwitchTo(scratch->ecxt_per_tuple_memory);
 
 	/* A search would read its result for rows with which the loop does not. */
-	if (joiner_may_start_init_plan(joiner_expression_parameters((Node *) state->plan.condition),
-								   state->scan.ss.ps.state))
+	if (joiner_may_start_init_plan(&state->search_init_plans, state->scan.ss.ps.state))
 		state->loop.review_at = Max(state->loop.work * 2, JOINER_NS_SET_UP);
 	else if (state->loop.outer_rows == 0)
 		review_unbegun_loop(state);

@@ -241,6 +241,16 @@ announce_subplans(JoinerState *state)
 }
 
 static void
+watch_init_plans(JoinerState *state)
+{
+	state->init_plans.parameters = bms_add_members(
+		joiner_expression_parameters((Node *) joiner_plan_expressions(&state->plan)),
+		state->children[JOINER_DETAIL]->plan->extParam);
+	state->search_init_plans.parameters =
+		joiner_expression_parameters((Node *) state->plan.condition);
+}
+
+static void
 begin_scan(CustomScanState *node, EState *estate, int eflags)
 {
 	JoinerState *state = (JoinerState *) node;
@@ -248,9 +258,7 @@ begin_scan(CustomScanState *node, EState *estate, int eflags)
 	begin_children(state, estate, eflags);
 	announce_subplans(state);
 	if (estate->es_plannedstmt->subplans != NIL)
-		state->parameters = bms_add_members(
-			joiner_expression_parameters((Node *) joiner_plan_expressions(&state->plan)),
-			state->children[JOINER_DETAIL]->plan->extParam);
+		watch_init_plans(state);
 	node->ss.ps.ps_ExprContext->ecxt_scantuple = ExecStoreAllNullTuple(node->ss.ss_ScanTupleSlot);
 	choose_output(state, node->ss.ps.plan->targetlist);
 	state->capacity = joiner_batch_capacity(state);
@@ -314,6 +322,9 @@ rescan_loop(JoinerState *state)
 		bms_overlap(loop->chgParam, state->children[JOINER_MASTER]->plan->allParam);
 	bool was_looping = state->is_looping;
 
+	/* A search would start an InitPlan that is due again, for rows with which the loop does not. */
+	if (!was_looping && joiner_may_start_init_plan(&state->search_init_plans, loop->state))
+		inner_changed = true;
 	joiner_loop_restart(&state->loop);
 	if ((reset_readers(state, (bool[]){true, inner_changed}) != JOINER_MASTER && !was_looping) ||
 		inner_changed)
@@ -340,6 +351,9 @@ rescan(CustomScanState *node)
 			UpdateChangedParamSet(state->children[side], node->ss.ps.chgParam);
 		changed[side] = bms_overlap(node->ss.ps.chgParam, state->children[side]->plan->allParam);
 	}
+
+	/* A skipped loop has lost its Material, so the inner input is the one to keep. */
+	changed[JOINER_DETAIL] |= state->skips_loop;
 	kept = reset_readers(state, changed);
 	for (JoinerSide side = 0; side < JOINER_NUM_SIDES; side++)
 		if (side != kept)

@@ -132,7 +132,7 @@ joiner_must_hold_back(JoinerState *state)
 {
 	ListCell *cell;
 
-	if (joiner_may_start_init_plan(state->parameters, state->scan.ss.ps.state) &&
+	if (joiner_may_start_init_plan(&state->init_plans, state->scan.ss.ps.state) &&
 		!joiner_will_be_drained(state))
 		return true;
 	if (state->plan.peekers == NIL || !joiner_will_be_drained(state))

@@ -10,6 +10,7 @@
 #include "engine/executor/adaptive.h"
 #include "engine/executor/loop.h"
 #include "engine/pushdown/fetch.h"
+#include "engine/safety/risk.h"
 
 /* Whether the statement that is running will ask for all of the node's rows. */
 typedef enum JoinerDrained
@@ -27,8 +28,9 @@ typedef struct JoinerState
 	Oid user;	  /* who started the statement; another may fetch from its cursor */
 	JoinerUsage usage;
 	JoinerDrained drained;
-	Bitmapset *parameters; /* that its expressions and its detail read, if there are subplans */
-	List *peekers;		   /* the states of the plan's, once the node is known to be drained */
+	JoinerInitPlanWatch init_plans;		   /* that its expressions and its detail read */
+	JoinerInitPlanWatch search_init_plans; /* that its condition reads */
+	List *peekers; /* the states of the plan's, once the node is known to be drained */
 	JoinerSharedChoice choice;
 	struct JoinerNodeShared *shared; /* in a parallel query */
 

@@ -126,8 +126,8 @@ joiner_secure_operands(const JoinerSides *sides, OpExpr *op, List *clauses, cons
 		List *guards;
 
 		/* To read one may start an InitPlan.  A loop or a subquery waits until that has run. */
-		if (sides->plan->is_taken_over && !sides->plan->starts_as_loop &&
-			!sides->plan->is_subquery && joiner_expression_parameters((Node *) operand) != NULL)
+		if (!sides->plan->is_marked && !sides->plan->starts_as_loop && !sides->plan->is_subquery &&
+			joiner_expression_parameters((Node *) operand) != NULL)
 			risk = joiner_greater_risk(risk, JOINER_MAY_FAIL);
 		if (risk == JOINER_HARMLESS)
 			continue;

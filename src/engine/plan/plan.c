@@ -82,6 +82,7 @@ pass_constants(Archive *archive, JoinerPlan *plan)
 		pass_input(archive, &plan->inputs[side]);
 	PASS_NUMBER(plan->nhashed);
 	PASS_NUMBER(plan->is_taken_over);
+	PASS_NUMBER(plan->is_marked);
 	PASS_NUMBER(plan->tests_every_pair);
 	PASS_NUMBER(plan->master_is_unique);
 	PASS_NUMBER(plan->keeps_one_match);

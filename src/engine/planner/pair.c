@@ -42,6 +42,7 @@ describe_join(const JoinerPair *pair, JoinerSide outer_side)
 		plan.inputs[side].expects_one =
 			marked->expects_one[side == plan.t1 ? JOINER_T1 : JOINER_T2];
 	}
+	plan.is_marked = true;
 	plan.master_is_named = marked->master != JOINER_EITHER;
 	plan.sorted = marked->sorted;
 	return plan;

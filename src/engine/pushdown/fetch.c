@@ -95,13 +95,23 @@ is_computation(const Node *node)
 		   IsA(node, ArrayCoerceExpr) || IsA(node, ArrayExpr) || IsA(node, SubscriptingRef);
 }
 
-/* Such a choice may come down to a constant. */
+static bool
+takes_null(Oid function, void *unused)
+{
+	return !func_strict(function);
+}
+
+/* A parameter can make a strict function of a row NULL.  Anything else may become any constant. */
 static bool
 chooses_by_param(Node *node, void *unused)
 {
-	if (node != NULL && (IsA(node, CoalesceExpr) || IsA(node, CaseExpr) || IsA(node, BoolExpr)))
-		return has_param(node, NULL);
-	return expression_tree_walker(node, chooses_by_param, unused);
+	if (!has_param(node, NULL) || !reads_row(node, NULL))
+		return false;
+	if (!IsA(node, List) && !IsA(node, FuncExpr) && !IsA(node, OpExpr) &&
+		!IsA(node, ScalarArrayOpExpr) && !IsA(node, RelabelType) && !IsA(node, CoerceViaIO))
+		return true;
+	return check_functions_in_node(node, takes_null, NULL) ||
+		   expression_tree_walker(node, chooses_by_param, unused);
 }
 
 /* The planner computes what has become constant, even in a branch that no row takes. */

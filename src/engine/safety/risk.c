@@ -415,15 +415,29 @@ joiner_expression_risk(Node *expr, const PlannedStmt *statement)
 	return assessment.risk;
 }
 
-bool
-joiner_may_start_init_plan(const Bitmapset *parameters, const EState *estate)
+static void
+assess_init_plan(JoinerInitPlanWatch *watch, int number, const EState *estate)
 {
-	for (int number = -1; (number = bms_next_member(parameters, number)) >= 0;)
-	{
-		const SubPlanState *pending = estate->es_param_exec_vals[number].execPlan;
+	const SubPlanState *pending = estate->es_param_exec_vals[number].execPlan;
+	MemoryContext caller = MemoryContextSwitchTo(estate->es_query_cxt);
 
-		if (pending != NULL &&
-			subplan_risk(pending->subplan, estate->es_plannedstmt) != JOINER_HARMLESS)
+	if (subplan_risk(pending->subplan, estate->es_plannedstmt) == JOINER_HARMLESS)
+		watch->parameters = bms_del_member(watch->parameters, number);
+	else
+		watch->risky = bms_add_member(watch->risky, number);
+	MemoryContextSwitchTo(caller);
+}
+
+bool
+joiner_may_start_init_plan(JoinerInitPlanWatch *watch, const EState *estate)
+{
+	for (int number = -1; (number = bms_next_member(watch->parameters, number)) >= 0;)
+	{
+		if (estate->es_param_exec_vals[number].execPlan == NULL)
+			continue;
+		if (!bms_is_member(number, watch->risky))
+			assess_init_plan(watch, number, estate);
+		if (bms_is_member(number, watch->risky))
 			return true;
 	}
 	return false;

@@ -27,8 +27,15 @@ extern JoinerRisk joiner_plan_risk(const Plan *plan, const PlannedStmt *statemen
 /* Of reading more rows from a plan that has given one.  A sort, say, has then done its work. */
 extern JoinerRisk joiner_read_ahead_risk(const Plan *plan, const PlannedStmt *statement);
 
-/* Whether reading one of those parameters would start an InitPlan that is not harmless. */
-extern bool joiner_may_start_init_plan(const Bitmapset *parameters, const EState *estate);
+/* Some parameters.  The InitPlan of each is assessed once, when it is first seen to be pending. */
+typedef struct JoinerInitPlanWatch
+{
+	Bitmapset *parameters; /* the harmless ones drop out */
+	Bitmapset *risky;
+} JoinerInitPlanWatch;
+
+/* Whether reading one of them now would start an InitPlan that is not harmless. */
+extern bool joiner_may_start_init_plan(JoinerInitPlanWatch *watch, const EState *estate);
 
 /*
  * Each compiled copy of a hashed subquery has a table of its own.  When a parameter changes, the

@@ -40,7 +40,7 @@ typedef struct SubqueryState
 	JoinerUsage usage;
 	JoinerRent rent;
 	Bitmapset *resets;
-	Bitmapset *parameters; /* that a search reads */
+	JoinerInitPlanWatch init_plans; /* that a search reads */
 
 	JoinerVerdict verdict;
 	bool has_started; /* this scan */
@@ -66,7 +66,7 @@ begin_scan(CustomScanState *node, EState *estate, int eflags)
 	state->user = GetUserId();
 	foreach(cell, state->plan.subquery.resets)
 		state->resets = bms_add_member(state->resets, lfirst_int(cell));
-	state->parameters = joiner_expression_parameters(
+	state->init_plans.parameters = joiner_expression_parameters(
 		(Node *) list_make2(state->plan.condition, state->plan.subquery.distance));
 	self->ps_ExprContext->ecxt_scantuple = ExecStoreAllNullTuple(node->ss.ss_ScanTupleSlot);
 
@@ -149,7 +149,7 @@ start_scan(SubqueryState *state)
 
 	/* A search reads them at once, but the server's scan only if a row gets that far. */
 	if (state->verdict != JOINER_KEEP_RENTING &&
-		!joiner_may_start_init_plan(state->parameters, state->scan.ss.ps.state))
+		!joiner_may_start_init_plan(&state->init_plans, state->scan.ss.ps.state))
 	{
 		if (state->cache == NULL)
 			create_cache(state);
