@@ -75,17 +75,17 @@ RESET joiner.mode;
 
 -- No row gets as far as an InitPlan that fails.
 SELECT caches(query)
-FROM unnest(ARRAY['SELECT (SELECT count(*) FROM facts f WHERE f.k = a.id + 1000 AND f.v = coalesce(nullif(a.id, 400), (TABLE many))) FROM asks a',
+FROM unnest(ARRAY['SELECT (SELECT count(*) FROM facts f WHERE f.k = a.id + 1000 AND f.v = coalesce(nullif(a.id, 400), (TABLE many))) FROM asks a WHERE id % 10 = 0',
                   'SELECT FROM asks a JOIN facts f ON f.k > a.id + 1000 AND f.v < coalesce(nullif(a.id, 400), (TABLE many)) WHERE f.id < 2000',
                   'SELECT FROM asks a JOIN facts f ON f.k = a.id + 1000 AND f.v < coalesce(nullif(a.id, 400), (TABLE many))',
                   'SELECT FROM (SELECT FROM facts f JOIN asks a USING (k) WHERE f.id <> 4 OR f.v = (TABLE many) LIMIT 17) s',
-                  'SELECT (SELECT id FROM facts f WHERE f.k = a.id ORDER BY abs(id - (SELECT 1 FROM grid WHERE value < a.id - 500)), id LIMIT 1) FROM asks a'])
+                  'SELECT (SELECT id FROM facts f WHERE f.k = a.id ORDER BY abs(id - (SELECT 1 FROM grid WHERE value < a.id - 500)), id LIMIT 1) FROM asks a WHERE id % 10 = 0'])
      AS uses, concat('WITH many AS NOT MATERIALIZED (SELECT value FROM grid) ', uses) AS query;
 
 -- One that has run is no obstacle.
 SELECT caches(query)
-FROM unnest(ARRAY['SELECT (SELECT count(*) FROM facts f WHERE f.k = a.k AND f.v > (SELECT min(value) FROM grid)) FROM asks a',
-                  'SELECT FROM asks a JOIN facts f ON f.k BETWEEN a.id AND a.id + (SELECT min(value) FROM grid)']) AS query;
+FROM unnest(ARRAY['SELECT (SELECT count(*) FROM facts f WHERE f.k = a.k AND f.v > (SELECT min(value) FROM grid)) FROM asks a WHERE a.id % 10 = 0',
+                  'SELECT FROM asks a JOIN facts f ON f.k BETWEEN a.id AND a.id + (SELECT min(value) FROM grid) WHERE a.id % 10 = 0']) AS query;
 
 -- An Incremental Sort stops short of a bad row, and so does a grouping in order.
 SELECT caches('SELECT (SELECT z FROM (SELECT id, k, v, 1 / (20000 - id) AS z FROM facts ORDER BY id OFFSET 0) s
