@@ -49,11 +49,11 @@ start_cluster() {
 		-o "-F -p 5432 -k $home -h '' ${2:-}" start || die "the server did not start: $(cat "$home/log")"
 }
 
-# Starts the cluster "main" and points libpq at it.
+# Starts the cluster "main" and points libpq at it. Autovacuum would change the plans of a slow run.
 start_main_cluster() {
 	unset PGHOSTADDR PGSERVICE
 	export PGHOST=$scratch/main PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
-	start_cluster main "${SERVER_OPTIONS:-}"
+	start_cluster main "-c autovacuum=off ${SERVER_OPTIONS:-}"
 }
 
 # The server's account may be unable to read the checkout, so tests run in a copy.

@@ -160,7 +160,7 @@ sub judge
 	my ($expected, $got, $ways) = $output =~ /\A(.*)== joiner\n(.*)== ways\n(.*)== end$/s;
 
 	return report($case, 'the server crashed') if !defined $ways;
-	if ($expected =~ /^ERROR/m || is_known_refusal($case, $got))
+	if ($expected =~ /^ERROR/m || is_known_refusal($case, $got) || is_slow_in_stock($case, $got))
 	{
 		note "$case->{name} is not compared: ", $expected =~ /^ERROR/m ? $expected : $got if !$case->{may_fail};
 		return;
@@ -182,6 +182,18 @@ sub is_known_refusal
 		 $node->pg_version < 17
 	  && $got =~ /^ERROR: +FULL JOIN is only supported/
 	  && $case->{joiner} =~ /current_user|EXISTS|LATERAL|\(SELECT sum/;
+}
+
+# The planner's settings may give a plan that never ends in time, such as a loop over a Gather.
+sub is_slow_in_stock
+{
+	my ($case, $got) = @_;
+	my $timeout = qr/^ERROR: .*statement timeout/m;
+
+	return 0 if $got !~ $timeout;
+	my (undef, $output) = run_cases({ %$case, stock_settings => "$case->{joiner_settings} SET joiner.mode = off;", joiner => '', explained => undef });
+
+	return $output =~ $timeout;
 }
 
 sub missing_ways

@@ -148,7 +148,7 @@ joiner_selection_end(const JoinerSelection *selection)
 
 extern void joiner_select_first(JoinerSelection *selection, int count);
 
-/* Removes the rows whose flag is set. */
+/* Removes the rows whose flag is set.  The flags of the rows between them must be defined too. */
 extern void joiner_select_unless(JoinerSelection *selection, const bool *flags);
 
 /* Removes some rows, all of which it has. */

@@ -88,7 +88,7 @@ joiner_calls_create(const JoinerScope *scope, Expr *expr)
 		prepare_call(calls, expr, ((FuncExpr *) expr)->funcid, ((FuncExpr *) expr)->args);
 	if (calls->call == NULL)
 		calls->expression = joiner_expression_create(scope, expr);
-	calls->result.values = palloc(JOINER_BATCH_ROWS * (sizeof(Datum) + sizeof(bool)));
+	calls->result.values = palloc0(JOINER_BATCH_ROWS * (sizeof(Datum) + sizeof(bool)));
 	calls->result.nulls = (bool *) (calls->result.values + JOINER_BATCH_ROWS);
 	return calls;
 }
