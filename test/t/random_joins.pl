@@ -160,7 +160,7 @@ sub judge
 	my ($expected, $got, $ways) = $output =~ /\A(.*)== joiner\n(.*)== ways\n(.*)== end$/s;
 
 	return report($case, 'the server crashed') if !defined $ways;
-	if ($expected =~ /^ERROR/m || is_known_refusal($case, $got) || is_slow_in_stock($case, $got))
+	if ($expected =~ /^ERROR/m || is_known_refusal($case, $got) || $got ne $expected && is_same_without_joiner($case, $got))
 	{
 		note "$case->{name} is not compared: ", $expected =~ /^ERROR/m ? $expected : $got if !$case->{may_fail};
 		return;
@@ -184,16 +184,15 @@ sub is_known_refusal
 	  && $case->{joiner} =~ /current_user|EXISTS|LATERAL|\(SELECT sum/;
 }
 
-# The planner's settings may give a plan that never ends in time, such as a loop over a Gather.
-sub is_slow_in_stock
+# The planner's settings may give a plan that goes wrong without joiner too. A loop over a Gather
+# times out, and a hashed subquery in several partitions' scans keeps stale rows.
+sub is_same_without_joiner
 {
 	my ($case, $got) = @_;
-	my $timeout = qr/^ERROR: .*statement timeout/m;
+	my $settings = "$case->{joiner_settings} SET joiner.mode = off;";
+	my (undef, $output) = run_cases({ %$case, stock_settings => $settings, joiner => '', explained => undef });
 
-	return 0 if $got !~ $timeout;
-	my (undef, $output) = run_cases({ %$case, stock_settings => "$case->{joiner_settings} SET joiner.mode = off;", joiner => '', explained => undef });
-
-	return $output =~ $timeout;
+	return $output =~ /\A\Q$got\E== joiner\n/;
 }
 
 sub missing_ways
