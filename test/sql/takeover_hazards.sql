@@ -63,6 +63,11 @@ FROM unnest(ARRAY['SELECT (SELECT sum(f.id) FROM facts f WHERE %s) FROM asks a, 
                   'SELECT a.id, f.id FROM asks a CROSS JOIN generate_series(1, 3) JOIN facts f ON %s']) AS query;
 DROP INDEX shielded;
 
+-- A LIMIT without an order gets the server's groups, so nothing above meets any other.
+SET enable_sort = off;
+SELECT caches('SELECT id * 2 FROM facts WHERE v > (SELECT 0) GROUP BY 1 LIMIT 700');
+RESET enable_sort;
+
 -- Only the first group's rows get as far as the InitPlan, which fails for the second.
 CREATE TABLE windows AS SELECT n % 2 AS grp, CASE WHEN n % 2 = 0 THEN n ELSE 1000000 END AS low, n + 3 AS high FROM generate_series(1, 400) AS n;
 CREATE TABLE points AS SELECT generate_series(1, 2000) AS x;

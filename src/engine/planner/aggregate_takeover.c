@@ -323,6 +323,11 @@ replace(const JoinerPlace *place, Plan *original, Plan *plan)
 		(Size) list_length(draft.details.sets) >
 			Max(FEW_SETS, joiner_budget().cache / BYTES_PER_SET))
 		return NULL;
+
+	/* The order of hashed groups decides which of them a LIMIT reaches, and ours is another. */
+	if (!draft.has_order && draft.details.equalities != NIL && place->demand.needs_order &&
+		place->demand.may_stop)
+		return NULL;
 	collect((Node *) list_make2(plan->targetlist, plan->qual), &draft);
 	draft.is_streamed &= draft.details.equalities != NIL;
 	if ((draft.kept.exprs != NIL && (!enable_hashagg || draft.details.equalities == NIL)) ||
