@@ -84,7 +84,7 @@ FROM unnest(ARRAY['SELECT (SELECT count(*) FROM facts f WHERE f.k = a.id + 1000 
                   'SELECT FROM asks a JOIN facts f ON f.k > a.id + 1000 AND f.v < coalesce(nullif(a.id, 400), (TABLE many)) WHERE f.id < 2000',
                   'SELECT FROM asks a JOIN facts f ON f.k = a.id + 1000 AND f.v < coalesce(nullif(a.id, 400), (TABLE many))',
                   'SELECT FROM (SELECT FROM facts f JOIN asks a USING (k) WHERE f.id <> 4 OR f.v = (TABLE many) LIMIT 17) s',
-                  'SELECT (SELECT id FROM facts f WHERE f.k = a.id ORDER BY abs(id - (SELECT 1 FROM grid WHERE value < a.id - 500)), id LIMIT 1) FROM asks a WHERE id % 10 = 0'])
+                  'SELECT (SELECT id FROM facts f WHERE f.k = a.id ORDER BY abs(id - (SELECT 1 FROM grid WHERE value < a.id - 500)), id LIMIT 1) FROM asks a'])
      AS uses, concat('WITH many AS NOT MATERIALIZED (SELECT value FROM grid) ', uses) AS query;
 
 -- One that has run is no obstacle.
