@@ -48,13 +48,12 @@ typedef struct JoinerOrderKey
 typedef struct JoinerSubqueryPlan
 {
 	List *parameters;
-	Plan *whole;	 /* gives the rows for all parameters; NULL if the node's child does */
-	List *resets;	 /* the numbers of the parameters that those rows depend on */
-	int sharers;	 /* of one memory budget, such as a table's partitions */
-	bool uses_index; /* the child does, and so reads only a few rows */
-	bool
-		index_is_fixed; /* and these are always the same, with all the rows of "whole" among them */
-	bool may_stop;		/* its parent may not ask for all the rows */
+	Plan *whole;		 /* gives the rows for all parameters; NULL if the node's child does */
+	List *resets;		 /* the numbers of the parameters that those rows depend on */
+	int sharers;		 /* of one memory budget, such as a table's partitions */
+	bool uses_index;	 /* the child does, and so reads only a few rows */
+	bool index_is_fixed; /* those rows never change, and include all those of "whole" */
+	bool may_stop;		 /* its parent may not ask for all the rows */
 
 	List *order; /* what joiner_store_order makes */
 	int limit;	 /* no more rows are wanted, if it is not 0 */
