@@ -97,6 +97,13 @@ FROM (VALUES ('240131', 'YYYYMMDD'), ('2020115', 'YYYYMMDD'), ('2020115 00:00', 
 	('0110202', 'DDMMYYYY'), ('10124', 'ddmmyy'), ('50111', 'YYMMDD'), ('240131', 'YYMMDD'),
 	('20241', 'YYYYMM'), ('2024015', 'YYYYMMFMDD'), ('2020 01 01', 'YYYYMMDD'), ('202410 1', 'YYYYMMDD'),
 	('10 01 2021', 'DDMMYYYY'), ('Thu 2024 02 01', NULL), ('Thu 01 02 2024', NULL)) v(value, format);
+SELECT value, format, pg_temp.read(value, 'timestamp', format => format)
+FROM (VALUES ('2024 00 15', 'YYYYMMDD'), ('202403 00', 'YYYYMMDD'), ('202400 15', 'YYYYMMDD'), ('00 03 2024', 'DDMMYYYY'),
+	('10:00 00.03.2024', 'HH24:MI DD.MM.YYYY'), ('10:00 01.10.2020', 'HH24:MI DD.MM.YYYY'),
+	('10.01.2000 10:00:00.120000', 'DD.MM.YYYY HH24:MI:SS.FF3'), ('29.02.2000 10:00 -01', 'DD.MM.YYYY HH24:MI TZH'),
+	('101241030', 'DDMMYYHH24MI'), ('1001241030', 'DDMMYYHH24MI'), ('2024111103000', 'YYYYMMDDHH24MISS'),
+	('20241101 103000', 'YYYYMMDDHH24MISS'), ('10124', 'FXDDMMYY'), ('100124', 'FXDDMMYY'),
+	('Thu today 1030', NULL), ('1030 today', NULL), ('-infinity', NULL)) v(value, format);
 SELECT joiner.json_rows(joiner.csv(data => E'day\n240131\n', types => 'day date', date_format => 'YYYYMMDD'));
 
 -- Money follows decimal_mark, not lc_monetary.

@@ -10,12 +10,16 @@
 #include <ctype.h>
 
 #include "catalog/pg_collation.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/datetime.h"
+#include "utils/datum.h"
 #include "utils/formatting.h"
 #include "utils/json.h"
+#include "utils/lsyscache.h"
 #include "utils/timestamp.h"
 
+#include "compat.h"
 #include "front/files/dates.h"
 
 #define DIGITS "0123456789"
@@ -37,7 +41,7 @@ is_infinity(const char *value)
 	return pg_strcasecmp(value + (*value == '-' || *value == '+'), "infinity") == 0;
 }
 
-/* "kind" is MONTH or DOW. */
+/* "kind" is MONTH, DOW, or RESERV for a word such as "today". */
 static bool
 has_name(const char *value, int kind)
 {
@@ -83,8 +87,10 @@ has_one_reading(const char *value)
 {
 	int ndigits = count_digits(value);
 
+	if (has_name(value, RESERV))
+		return is_infinity(value);
 	return ndigits == 4 || ndigits == 8 || names_month_and_year(value) ||
-		   has_year_after_weekday(value) || is_infinity(value);
+		   has_year_after_weekday(value);
 }
 
 /* The length of "text" before the time that starts at "time". */
@@ -96,58 +102,72 @@ length_before_time(const char *text, const char *time)
 	return (int) (time - text);
 }
 
+/* Whether the value gives the same result with another digit at that place. */
+static bool
+reads_alike(const text *value, int place, char digit, text *format, Datum result)
+{
+	text *changed = DatumGetTextPCopy(PointerGetDatum(value));
+	Datum other;
+	Oid type;
+	bool fits;
+
+	VARDATA(changed)[place] = digit;
+	fits = compat_try_parse_datetime(changed, format, &other, &type);
+	pfree(changed);
+	return fits && datumIsEqual(other, result, get_typbyval(type), get_typlen(type));
+}
+
 /*
- * The server's parser takes a zero day or month for one that was left out, and makes it 1.  Written
- * in the same format, the date then has a 1 where the value has a 0.
+ * The server's parser takes a zero day or month for one that was left out, and makes it 1.  Only
+ * such a zero can become a 1, but not a 2, without changing the result.
  */
 static bool
-has_zero_field(const char *value, text *format, const char *iso)
+has_zero_field(const text *value, text *format, Datum result)
 {
-	Datum moment;
-	const char *written;
+	const char *chars = VARDATA(value);
+	int length = (int) VARSIZE(value) - VARHDRSZ;
 
-	if (strstr(iso, "-01") == NULL)
-		return false;
-
-	/* No format spells this time with a 1. */
-	moment = DirectFunctionCall3(
-		timestamp_in, CStringGetDatum(psprintf("%.*s 02:00", (int) strcspn(iso, "T "), iso)),
-		ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1));
-	written = TextDatumGetCString(DirectFunctionCall2Coll(timestamp_to_char, DEFAULT_COLLATION_OID,
-														  moment, PointerGetDatum(format)));
-	while ((value = strpbrk(value, DIGITS)) != NULL && (written = strpbrk(written, DIGITS)) != NULL)
+	/* The bound keeps an absurd run of leading zeros from taking quadratic time. */
+	for (int i = 0; i < Min(length, MAXDATELEN); i++)
 	{
-		int value_digits = count_digits(value);
-		int written_digits = count_digits(written);
+		bool may_end_zero_field =
+			chars[i] == '0' && ((i > 0 && chars[i - 1] == '0') || i == length - 1 ||
+								!isdigit((unsigned char) chars[i + 1]));
 
-		/* Where the padding differs, only the last digits are sure to correspond. */
-		int compared = value_digits == written_digits ? value_digits : 1;
-
-		/* The parser allows spaces between fields that the format runs together. */
-		if (written_digits > value_digits + 1)
-			return false;
-		value += value_digits;
-		written += written_digits;
-		for (int i = 1; i <= compared; i++)
-			if (value[-i] == '0' && written[-i] == '1')
-				return true;
+		CHECK_FOR_INTERRUPTS();
+		if (may_end_zero_field && reads_alike(value, i, '1', format, result) &&
+			!reads_alike(value, i, '2', format, result))
+			return true;
 	}
 	return false;
 }
 
+/* The digits of a time such as HH24MISS at the start of a format: one for each letter. */
+static int
+count_time_digits(const char *format)
+{
+	int count = 0;
+
+	for (int i = (int) strspn(format, "HMIShmis124") - 1; i >= 0; i--)
+		count += isalpha((unsigned char) format[i]) != 0;
+	return count;
+}
+
 /*
- * The server's parser lets the last field of YYYYMMDD or DDMMYY be short.  The missing digit may
- * belong to any field, so the others could be cut in the wrong places.
+ * The server's parser lets the last field of YYYYMMDD or DDMMYYHH24MI be short.  The missing digit
+ * may belong to any field, so the others could be cut in the wrong places.
  */
 static bool
 lacks_digits(const char *value, int length, const char *format)
 {
-	int width = (int) strspn(format, "YMDymd");
+	const char *date = format + (pg_strncasecmp(format, "FX", 2) == 0 ? 2 : 0);
+	int width = (int) strspn(date, "YMDymd");
 	int ndigits = count_digits(value);
 
-	if ((width != 6 && width != 8) || (int) strcspn(format, "Dd") >= width)
+	if ((width != 6 && width != 8) || (int) strcspn(date, "Dd") >= width)
 		return false;
-	return ndigits == width - 1 || (ndigits < width && ndigits == length);
+	return ndigits == width - 1 || ndigits == width + count_time_digits(date + width) - 1 ||
+		   (ndigits < width && ndigits == length);
 }
 
 /*
@@ -162,6 +182,7 @@ apply_format(const char *value, const char *format)
 	int format_length = (int) strlen(format);
 	int value_length = (int) strlen(value);
 	char iso[MAXDATELEN + 1];
+	text *used_value;
 	text *used_format;
 	Datum parsed;
 	Oid type;
@@ -184,16 +205,17 @@ apply_format(const char *value, const char *format)
 	if (lacks_digits(value, value_length, format))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("the date has fewer digits than the format"));
+	used_value = cstring_to_text_with_len(value, value_length);
 	used_format = cstring_to_text_with_len(format, format_length);
 
 	/* Unlike to_date, the strict parser refuses text that the format leaves over. */
-	parsed = parse_datetime(cstring_to_text_with_len(value, value_length), used_format,
-							DEFAULT_COLLATION_OID, true, &type, &typmod, &zone, NULL);
+	parsed = parse_datetime(used_value, used_format, DEFAULT_COLLATION_OID, true, &type, &typmod,
+							&zone, NULL);
 	JsonEncodeDateTime(iso, parsed, type, &zone);
 	if (strncmp(iso, "00", 2) == 0 || (iso[0] == '0' && strstr(value, pnstrdup(iso, 4)) == NULL))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("the year has fewer digits than the format"));
-	if (has_zero_field(value, used_format, iso))
+	if (strstr(iso, "-01") != NULL && has_zero_field(used_value, used_format, parsed))
 		ereport(ERROR, errcode(ERRCODE_DATETIME_FIELD_OVERFLOW),
 				errmsg("the day or the month is zero"));
 	return value_time != NULL ? psprintf("%s %s", iso, value_time) : pstrdup(iso);
