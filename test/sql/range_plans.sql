@@ -27,6 +27,7 @@ END $$;
 SELECT source, r.* FROM unnest(ARRAY[
 	'points JOIN periods ON at BETWEEN low AND high',
 	'points FULL JOIN periods ON at BETWEEN low AND high',
+	'points FULL JOIN periods ON at BETWEEN low AND high + (SELECT 0)',
 	'points JOIN periods USING (one) WHERE at BETWEEN low AND high',
 	'points JOIN periods ON at / 300000 = low / 300000 AND at BETWEEN low AND high',
 	'points JOIN periods ON int4range(low, high, ''[]'') @> at',

@@ -81,7 +81,7 @@ typedef struct JoinerPlan
 	List *extras;	 /* placeholders that are computed from the joined rows */
 
 	bool is_taken_over;	   /* from the server's own join, whose errors it must not add to */
-	bool is_marked;		   /* the query asks for this join, and not for the server's */
+	bool is_marked;		   /* so there is no join of the server's to fail like */
 	bool tests_every_pair; /* that join would test the first clause on all pairs of rows */
 	bool master_is_unique; /* it is proven that no detail row has two matches */
 	bool keeps_one_match;  /* of a detail row, as the LIMIT 1 that it stands for does */

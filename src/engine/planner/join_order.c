@@ -129,7 +129,7 @@ pin_refused_full_join(PlannerInfo *root, const RelOptInfo *left, const RelOptInf
 		if (marked == NULL && joiner_mode != JOINER_MODE_OFF)
 		{
 			marked = joiner_add_marked_join(root, left->relids, right->relids);
-			marked->is_implied = true;
+			marked->is_plain = true;
 		}
 		if (marked != NULL)
 			marked->pinned = true;

@@ -24,8 +24,8 @@ typedef struct JoinerMarkedJoin
 	JoinerArgument master;
 	bool expects_one[JOINER_NUM_ARGUMENTS];
 	bool sorted;
-	bool pinned;	 /* nothing but the node will do */
-	bool is_implied; /* by a plain join that needs the node */
+	bool pinned;   /* nothing but the node will do */
+	bool is_plain; /* the query has no marker, but the server refuses the join */
 	MemoryContextCallback forget;
 } JoinerMarkedJoin;
 

@@ -32,7 +32,8 @@ describe_join(const JoinerPair *pair, JoinerSide outer_side)
 		plan.left = joiner_other_side(outer_side);
 	}
 	plan.master_is_unique = outer_side == JOINER_DETAIL && pair->inner_is_unique;
-	if (marked == NULL || marked->is_implied)
+	plan.is_marked = marked != NULL;
+	if (marked == NULL || marked->is_plain)
 		return plan;
 
 	plan.t1 = pair->outer_input == JOINER_T1 ? outer_side : joiner_other_side(outer_side);
@@ -42,7 +43,6 @@ describe_join(const JoinerPair *pair, JoinerSide outer_side)
 		plan.inputs[side].expects_one =
 			marked->expects_one[side == plan.t1 ? JOINER_T1 : JOINER_T2];
 	}
-	plan.is_marked = true;
 	plan.master_is_named = marked->master != JOINER_EITHER;
 	plan.sorted = marked->sorted;
 	return plan;
