@@ -185,11 +185,12 @@ sub is_known_refusal
 }
 
 # The planner's settings may give a plan that goes wrong without joiner too. A loop over a Gather
-# times out, and a hashed subquery in several partitions' scans keeps stale rows.
+# times out, and a hashed subquery in several partitions' scans keeps stale rows. The second run
+# gets half the time, lest a plan that needs about all of it just finish.
 sub is_same_without_joiner
 {
 	my ($case, $got) = @_;
-	my $settings = "$case->{joiner_settings} SET joiner.mode = off;";
+	my $settings = "$case->{joiner_settings} SET joiner.mode = off; SET statement_timeout = '30s';";
 	my (undef, $output) = run_cases({ %$case, stock_settings => $settings, joiner => '', explained => undef });
 
 	return $output =~ /\A\Q$got\E== joiner\n/;
