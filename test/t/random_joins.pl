@@ -5,6 +5,7 @@
 #   JOINER_LARGE_JOINS    how many over thousands of rows (4,000)
 #   JOINER_RANDOM_SEED    each kind's first seed (1); each further round adds one
 #
+# A statement gets 30% of PG_TEST_TIMEOUT_DEFAULT, which is 180 seconds.
 # A round makes its own tables and runs its joins in one psql session.
 
 use strict;
@@ -55,13 +56,14 @@ my @KINDS = (
 	});
 
 my $MAX_FAILURES = 5;
+my $TIMEOUT_MS = 300 * $PostgreSQL::Test::Utils::timeout_default;
 my $COMMON_SQL = "$FindBin::RealBin/../lib/RandomJoins/common.sql";
 my $failures = 0;
 
 my $node = PostgreSQL::Test::Cluster->new('random_joins');
 $node->init(extra => [ '--encoding=UTF8', '--no-locale' ]);
 $node->append_conf(
-	'postgresql.conf', q{
+	'postgresql.conf', qq{
 session_preload_libraries = joiner
 autovacuum = off
 jit = off
@@ -69,7 +71,7 @@ log_statement = none
 max_parallel_workers_per_gather = 0
 restart_after_crash = on
 shared_buffers = 128MB
-statement_timeout = 60s
+statement_timeout = $TIMEOUT_MS
 timezone = 'Asia/Tokyo'
 });
 $node->start;
@@ -190,7 +192,7 @@ sub is_known_refusal
 sub is_same_without_joiner
 {
 	my ($case, $got) = @_;
-	my $settings = "$case->{joiner_settings} SET joiner.mode = off; SET statement_timeout = '30s';";
+	my $settings = "$case->{joiner_settings} SET joiner.mode = off; SET statement_timeout = " . $TIMEOUT_MS / 2 . ';';
 	my (undef, $output) = run_cases({ %$case, stock_settings => $settings, joiner => '', explained => undef });
 
 	return $output =~ /\A\Q$got\E== joiner\n/;
