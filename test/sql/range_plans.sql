@@ -40,6 +40,16 @@ SELECT source, r.* FROM unnest(ARRAY[
 	'periods p JOIN periods q ON p.one >= q.one AND p.low <= q.high AND q.low <= p.high'
 ]) AS source, run(source) AS r;
 
+-- A bound that holds a subquery is searched by, like the other.
+CREATE FUNCTION range_condition(source text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+	plan jsonb;
+BEGIN
+	EXECUTE 'EXPLAIN (FORMAT JSON) SELECT FROM ' || source INTO plan;
+	RETURN jsonb_path_query_first(plan, '$.**."Range Cond"') #>> '{}';
+END $$;
+SELECT range_condition('points FULL JOIN periods ON at BETWEEN low AND high + (SELECT 0)') ~ 'high' AS is_searched_by;
+
 -- Nearly all pairs match.
 SELECT condition, master, r.*
 FROM unnest(ARRAY['low < at', 'low < at AND high > at - 150000', 'low <> at',
