@@ -142,32 +142,55 @@ has_zero_field(const text *value, text *format, Datum result)
 	return false;
 }
 
-/* The digits of a time such as HH24MISS at the start of a format: one for each letter. */
+/* How many digits the field at the start of a format has, or 0 if it is no field like MM or YYYY.
+ */
 static int
-count_time_digits(const char *format)
+field_width(const char *format)
 {
-	int count = 0;
+	char letter = (char) pg_ascii_toupper((unsigned char) format[0]);
+	int width = 1;
 
-	for (int i = (int) strspn(format, "HMIShmis124") - 1; i >= 0; i--)
-		count += isalpha((unsigned char) format[i]) != 0;
-	return count;
+	if (pg_strncasecmp(format, "MI", 2) == 0)
+		return 2;
+	if (letter == '\0' || strchr("YMDHS", letter) == NULL)
+		return 0;
+	while (pg_ascii_toupper((unsigned char) format[width]) == letter)
+		width++;
+	return width > 1 ? width : 0;
 }
 
 /*
- * The server's parser lets the last field of YYYYMMDD or DDMMYYHH24MI be short.  The missing digit
- * may belong to any field, so the others could be cut in the wrong places.
+ * The server's parser lets the last field of YYYYMMDD or HH24MI be short.  The missing digit may
+ * belong to any field, so the others could be cut in the wrong places.  A whole year is in no
+ * doubt.
  */
 static bool
-lacks_digits(const char *value, int length, const char *format)
+lacks_digits(const char *value, const char *format)
 {
-	const char *date = format + (pg_strncasecmp(format, "FX", 2) == 0 ? 2 : 0);
-	int width = (int) strspn(date, "YMDymd");
-	int ndigits = count_digits(value);
+	bool must_be_whole = false;
 
-	if ((width != 6 && width != 8) || (int) strcspn(date, "Dd") >= width)
-		return false;
-	return ndigits == width - 1 || ndigits == width + count_time_digits(date + width) - 1 ||
-		   (ndigits < width && ndigits == length);
+	while (*format != '\0')
+	{
+		int width = field_width(format);
+		int ndigits;
+
+		if (width == 0)
+		{
+			format += pg_strncasecmp(format, "FM", 2) == 0 ? 2 : 1;
+			continue;
+		}
+		format += width;
+		format += count_digits(format); /* the 24 of HH24 */
+
+		value += strcspn(value, DIGITS);
+		ndigits = count_digits(value);
+		if (must_be_whole && ndigits < width)
+			return true;
+
+		value += field_width(format) > 0 ? Min(ndigits, width) : ndigits;
+		must_be_whole = ndigits > width && width < 4 && field_width(format) > 0;
+	}
+	return false;
 }
 
 /*
@@ -202,7 +225,7 @@ apply_format(const char *value, const char *format)
 	else
 		value_time = NULL;
 
-	if (lacks_digits(value, value_length, format))
+	if (lacks_digits(pnstrdup(value, value_length), pnstrdup(format, format_length)))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("the date has fewer digits than the format"));
 	used_value = cstring_to_text_with_len(value, value_length);
@@ -215,6 +238,8 @@ apply_format(const char *value, const char *format)
 	if (strncmp(iso, "00", 2) == 0 || (iso[0] == '0' && strstr(value, pnstrdup(iso, 4)) == NULL))
 		ereport(ERROR, errcode(ERRCODE_INVALID_DATETIME_FORMAT),
 				errmsg("the year has fewer digits than the format"));
+
+	/* A zero is read as January or as the first, so other dates need no further parsing. */
 	if (strstr(iso, "-01") != NULL && has_zero_field(used_value, used_format, parsed))
 		ereport(ERROR, errcode(ERRCODE_DATETIME_FIELD_OVERFLOW),
 				errmsg("the day or the month is zero"));
