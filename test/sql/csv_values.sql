@@ -106,7 +106,19 @@ FROM (VALUES ('2024 00 15', 'YYYYMMDD'), ('202403 00', 'YYYYMMDD'), ('202400 15'
 	('2024-01-02 130', 'YYYY-MM-DD HH24MI'), ('2024-01-02 0130', 'YYYY-MM-DD HH24MI'), ('2024-1-2 01 30', 'YYYY-MM-DD HH24MI'),
 	('2 May 2024 10305', 'DD FMMonth YYYY HH24MISS'), ('2 May 2024 103005', 'DD FMMonth YYYY HH24MISS'),
 	('10:30 2024111', 'HH24:MI YYYYMMDD'), ('501', 'YYMM'), ('202432', 'YYYYDDD'), ('2024-01-02 360', 'YYYY-MM-DD SSSS'),
+	('19:28:37.058 06032022', 'HH24:MI:SS.MS DDMMYYYY'), ('Thu20240215', 'DyYYYYMMDD'), ('120 150224', '"120" DDMMYY'),
+	('199612074805', 'YYYYMMDDSSSSS'), ('Issued 2024115', '"Issued" YYYYMMDD'), ('4 2024115', 'D YYYYMMDD'),
+	('102022.860028 2024115', 'HH24MISS.US YYYYMMDD'), ('05:25 +00:00 10025', 'HH24:MI TZH:TZM DDMMYY'),
+	('2024-02-01 allballs', NULL),
 	('Thu today 1030', NULL), ('1030 today', NULL), ('-infinity', NULL)) v(value, format);
+
+-- Whatever to_char writes is read back, with any fields before those that run together.
+SELECT count(*) AS values, count(*) FILTER (WHERE pg_temp.read(to_char(at, format), 'timestamp', format => format) IS DISTINCT FROM at::text) AS misread
+FROM generate_series(timestamp '2001-01-01 01:01:01', '2030-01-01', '1111 days 3:07:11') AS at,
+	unnest(ARRAY['', 'FX', 'Dy', 'FMDay, ', 'D ', 'Q ', '"Issued" ', '"No. 120" ']) AS prefix,
+	unnest(ARRAY['YYYYMMDDHH24MISS', 'ddmmyy"T"hh24miss', 'DDMonYYYY HH12MISSAM', 'YYYYDDD SSSS', 'HH24MISS.MS MMDDYYYY',
+		'HH24:MI:SS.FF2 YYMMDD', 'FMDD FMMonth YYYY HH24MISSUS', 'YYYYMMDDSSSSS']) AS fields,
+	concat(prefix, fields) AS format;
 SELECT joiner.json_rows(joiner.csv(data => E'day\n240131\n', types => 'day date', date_format => 'YYYYMMDD'));
 
 -- Money follows decimal_mark, not lc_monetary.

@@ -25,6 +25,21 @@
 #define DIGITS "0123456789"
 #define ISO_DATE_LENGTH 10
 
+typedef struct FormatKeyword
+{
+	const char *name;
+	int width; /* the fewest digits that to_char writes for it */
+} FormatKeyword;
+
+/* The server does not export how it divides a format.  A name comes before its prefixes. */
+static const FormatKeyword format_keywords[] = {
+	{"YYYY", 4}, {"YYY", 3},   {"YY", 2},  {"MM", 2},  {"DDD", 3},	 {"DD", 2},
+	{"HH24", 2}, {"HH12", 2},  {"HH", 2},  {"MI", 2},  {"SSSSS", 1}, {"SSSS", 1},
+	{"SS", 2},	 {"MS", 1},	   {"US", 1},  {"FF3", 1}, {"FF6", 1},	 {"TZH", 1},
+	{"TZM", 1},	 {"MONTH", 0}, {"MON", 0}, {"DAY", 0}, {"DY", 0},	 {"D", 1},
+	{"AM", 0},	 {"PM", 0},	   {"FM", 0},  {"FX", 0},  {"TM", 0},
+};
+
 static int
 count_digits(const char *text)
 {
@@ -41,7 +56,7 @@ is_infinity(const char *value)
 	return pg_strcasecmp(value + (*value == '-' || *value == '+'), "infinity") == 0;
 }
 
-/* "kind" is MONTH, DOW, or RESERV for a word such as "today". */
+/* "kind" is MONTH, DOW, or RESERV for a word such as "today".  "allballs" is only a time. */
 static bool
 has_name(const char *value, int kind)
 {
@@ -54,7 +69,7 @@ has_name(const char *value, int kind)
 		for (; isalpha((unsigned char) value[length]); length++)
 			if (length < TOKMAXLEN)
 				word[length] = (char) pg_ascii_tolower((unsigned char) value[length]);
-		if (length > 0 && DecodeSpecial(0, word, &number) == kind)
+		if (length > 0 && DecodeSpecial(0, word, &number) == kind && strcmp(word, "allballs") != 0)
 			return true;
 		value += Max(length, 1);
 	}
@@ -142,53 +157,67 @@ has_zero_field(const text *value, text *format, Datum result)
 	return false;
 }
 
-/* How many digits the field at the start of a format has, or 0 if it is no field like MM or YYYY.
- */
-static int
-field_width(const char *format)
+static const FormatKeyword *
+keyword_at(const char *format)
 {
-	char letter = (char) pg_ascii_toupper((unsigned char) format[0]);
-	int width = 1;
+	unsigned char first = pg_ascii_toupper((unsigned char) *format);
 
-	if (pg_strncasecmp(format, "MI", 2) == 0)
-		return 2;
-	if (letter == '\0' || strchr("YMDHS", letter) == NULL)
-		return 0;
-	while (pg_ascii_toupper((unsigned char) format[width]) == letter)
-		width++;
-	return width > 1 ? width : 0;
+	for (size_t i = 0; i < lengthof(format_keywords); i++)
+	{
+		const char *name = format_keywords[i].name;
+
+		if (*name == first && pg_strncasecmp(format, name, strlen(name)) == 0)
+			return &format_keywords[i];
+	}
+	return NULL;
+}
+
+/* Passes separators and quoted text, but not a digit, which the value would have too. */
+static const char *
+skip_separators(const char *format)
+{
+	bool is_quoted = false;
+
+	for (; *format != '\0' && !isdigit((unsigned char) *format); format++)
+	{
+		if (*format == '"')
+			is_quoted = !is_quoted;
+		else if (!is_quoted && isalpha((unsigned char) *format))
+			break;
+	}
+	return format;
 }
 
 /*
  * The server's parser lets the last field of YYYYMMDD or HH24MI be short.  The missing digit may
- * belong to any field, so the others could be cut in the wrong places.  A whole year is in no
- * doubt.
+ * belong to any field, so the others could be cut in the wrong places; only YYYY is trusted.
+ * The check ends at an unknown keyword, since the value cannot be followed past it.
  */
 static bool
 lacks_digits(const char *value, const char *format)
 {
+	const FormatKeyword *keyword;
 	bool must_be_whole = false;
 
-	while (*format != '\0')
+	while ((keyword = keyword_at(format = skip_separators(format))) != NULL)
 	{
-		int width = field_width(format);
+		const FormatKeyword *next;
 		int ndigits;
+		bool runs_on;
 
-		if (width == 0)
-		{
-			format += pg_strncasecmp(format, "FM", 2) == 0 ? 2 : 1;
+		format += strlen(keyword->name);
+		if (keyword->width == 0)
 			continue;
-		}
-		format += width;
-		format += count_digits(format); /* the 24 of HH24 */
 
 		value += strcspn(value, DIGITS);
 		ndigits = count_digits(value);
-		if (must_be_whole && ndigits < width)
+		if (must_be_whole && ndigits < keyword->width)
 			return true;
 
-		value += field_width(format) > 0 ? Min(ndigits, width) : ndigits;
-		must_be_whole = ndigits > width && width < 4 && field_width(format) > 0;
+		next = keyword_at(format);
+		runs_on = next != NULL && next->width > 0 && ndigits > keyword->width;
+		value += runs_on ? keyword->width : ndigits;
+		must_be_whole = runs_on && strcmp(keyword->name, "YYYY") != 0;
 	}
 	return false;
 }
