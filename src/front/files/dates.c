@@ -162,11 +162,13 @@ keyword_at(const char *format)
 {
 	unsigned char first = pg_ascii_toupper((unsigned char) *format);
 
+	if (!isalpha(first))
+		return NULL;
 	for (size_t i = 0; i < lengthof(format_keywords); i++)
 	{
 		const char *name = format_keywords[i].name;
 
-		if (*name == first && pg_strncasecmp(format, name, strlen(name)) == 0)
+		if ((unsigned char) *name == first && pg_strncasecmp(format, name, strlen(name)) == 0)
 			return &format_keywords[i];
 	}
 	return NULL;
@@ -196,16 +198,19 @@ skip_separators(const char *format)
 static bool
 lacks_digits(const char *value, const char *format)
 {
-	const FormatKeyword *keyword;
 	bool must_be_whole = false;
 
-	while ((keyword = keyword_at(format = skip_separators(format))) != NULL)
+	for (;;)
 	{
+		const char *start = skip_separators(format);
+		const FormatKeyword *keyword = keyword_at(start);
 		const FormatKeyword *next;
 		int ndigits;
 		bool runs_on;
 
-		format += strlen(keyword->name);
+		if (keyword == NULL)
+			return false;
+		format = start + strlen(keyword->name);
 		if (keyword->width == 0)
 			continue;
 
@@ -219,7 +224,6 @@ lacks_digits(const char *value, const char *format)
 		value += runs_on ? keyword->width : ndigits;
 		must_be_whole = runs_on && strcmp(keyword->name, "YYYY") != 0;
 	}
-	return false;
 }
 
 /*
