@@ -219,8 +219,8 @@ lacks_digits(const char *value, const char *format)
 		if (must_be_whole && ndigits < keyword->width)
 			return true;
 
-		next = keyword_at(format);
-		runs_on = next != NULL && next->width > 0 && ndigits > keyword->width;
+		next = ndigits > keyword->width ? keyword_at(format) : NULL;
+		runs_on = next != NULL && next->width > 0;
 		value += runs_on ? keyword->width : ndigits;
 		must_be_whole = runs_on && strcmp(keyword->name, "YYYY") != 0;
 	}
